@@ -1,0 +1,3 @@
+//! The `placegate` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! A throwaway control plane and gate on loopback, for tests and demos.

@@ -1,0 +1,1 @@
+//! The admission server, its watches and its metrics.
