@@ -1,0 +1,45 @@
+CARGO ?= cargo
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: help demo playground test test-image bench lint image dist manifests tools
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+demo: ## Send the examples to a real gate on loopback; needs only Rust
+	$(CARGO) build --locked --bin placegate --bin demo
+	@$(TARGET)/debug/demo $(TARGET)/debug/placegate
+
+playground: tools ## Run a throwaway control plane behind the gate, until Ctrl-C
+	$(CARGO) build --locked --bin placegate --bin playground
+	@$(TARGET)/debug/playground $(TARGET)/debug/placegate
+
+test: tools ## Run every test, including those against a real control plane
+	$(CARGO) test --locked --no-fail-fast --features cluster-tests
+
+test-image: tools image ## Serve a real API server from the image, run by podman
+	$(CARGO) test --locked --features image-tests --test cluster image::
+
+bench: ## Measure the release binary; choose rows with ROWS="throughput memory"
+	scripts/tools.sh conftest
+	$(CARGO) build --locked --release --bin placegate --bin bench
+	@$(TARGET)/release/bench $(TARGET)/release/placegate $(ROWS)
+
+lint: ## Run rustfmt, clippy and shellcheck
+	scripts/tools.sh shellcheck
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
+	shellcheck .ci/run scripts/*.sh
+
+image: ## Build the container image
+	scripts/image.sh
+
+dist: tools ## Build the binary archive and the air-gap bundle into dist/
+	scripts/dist.sh
+
+manifests: tools ## Regenerate the CRD and manifests/install.yaml
+	scripts/generate-manifests.sh
+
+tools:
+	@scripts/tools.sh

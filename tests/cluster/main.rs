@@ -1,0 +1,1 @@
+//! Black-box tests of the binary behind a real control plane. `make test` runs them.
