@@ -1,1 +1,88 @@
 //! Reads YAML and JSON as kubectl does, keeping positions.
+//!
+//! [`read`] suits a small file. For a large stream, [`split`] finds the documents without parsing
+//! them, and each [`Chunk`] parses on its own into a [`Tree`], which takes a fraction of the memory
+//! of a `serde_json::Value`.
+
+mod builder;
+mod encoding;
+mod json;
+pub mod limits;
+mod path;
+mod scalar;
+mod stream;
+mod tree;
+mod writer;
+mod yaml;
+
+pub use encoding::{decode, decode_owned};
+pub use stream::{Chunk, split};
+pub use tree::{Node, Tree};
+pub use writer::to_string;
+
+/// A place in a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+}
+
+impl Position {
+    /// The start of a text.
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    /// Where a reader stands after it has passed `text`.
+    fn after(self, text: &str) -> Self {
+        match text.rsplit_once('\n') {
+            Some((before, last)) => {
+                Self { line: self.line + before.matches('\n').count() + 1, column: last.chars().count() + 1 }
+            }
+            None => Self { line: self.line, column: self.column + text.chars().count() },
+        }
+    }
+}
+
+/// Why a text cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {}, column {}: {cause}", position.line, position.column)]
+pub struct Error {
+    /// Where the fault is.
+    pub position: Position,
+    /// What the fault is.
+    pub cause: String,
+}
+
+impl Error {
+    fn new(position: Position, cause: impl Into<String>) -> Self {
+        Self { position, cause: cause.into() }
+    }
+}
+
+/// One document of a stream.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// The content, as kubectl would send it.
+    pub value: serde_json::Value,
+    tree: Tree,
+}
+
+impl Document {
+    /// Finds the deepest part of `field_path` that exists. See [`Node::locate`].
+    pub fn locate(&self, field_path: &str) -> Position {
+        self.tree.root().locate(field_path)
+    }
+}
+
+/// Reads the non-empty documents of a YAML or JSON stream.
+///
+/// # Errors
+///
+/// The first syntax error, repeated key or exceeded [limit](limits).
+pub fn read(text: &str) -> Result<Vec<Document>, Error> {
+    split(text)
+        .filter_map(|chunk| chunk.parse().transpose())
+        .map(|tree| tree.map(|tree| Document { value: tree.root().to_value(), tree }))
+        .collect()
+}

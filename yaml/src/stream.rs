@@ -1,0 +1,85 @@
+//! Cuts a stream into documents, by kubectl's rules rather than YAML's.
+
+use crate::{Error, Position, Tree, encoding, json, yaml};
+
+/// The text of one document, not yet parsed.
+#[derive(Clone, Copy, Debug)]
+pub struct Chunk<'a> {
+    text: &'a str,
+    start: Position,
+    syntax: Syntax,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Syntax {
+    Yaml,
+    Json,
+    /// A `---` line with more than a comment on it.
+    CrowdedSeparator,
+}
+
+impl Chunk<'_> {
+    /// Parses the document, which is `None` when it is empty or null.
+    ///
+    /// # Errors
+    ///
+    /// The first syntax error, repeated key or exceeded [limit](crate::limits).
+    pub fn parse(&self) -> Result<Option<Tree>, Error> {
+        encoding::check_size(self.text.len())?;
+        match self.syntax {
+            Syntax::Yaml => yaml::parse(self.text, self.start),
+            Syntax::Json => json::parse(self.text, self.start),
+            Syntax::CrowdedSeparator => {
+                Err(Error::new(self.start, "kubectl allows only a comment after `---`; start a new line"))
+            }
+        }
+    }
+}
+
+/// Finds the documents of a stream. A fault in one does not keep the others from being read.
+pub fn split(text: &str) -> impl Iterator<Item = Chunk<'_>> {
+    let mut stream = Stream { rest: text.strip_prefix('\u{feff}').unwrap_or(text), at: Position::START };
+    let mut json = true;
+    std::iter::from_fn(move || {
+        // JSON objects may follow one another with no separator, until something else is met.
+        if json && let Some(length) = json::leading_object(stream.rest) {
+            return Some(stream.take(length, Syntax::Json));
+        }
+        json = false;
+        stream.next_yaml()
+    })
+}
+
+struct Stream<'a> {
+    rest: &'a str,
+    at: Position,
+}
+
+impl<'a> Stream<'a> {
+    fn take(&mut self, length: usize, syntax: Syntax) -> Chunk<'a> {
+        let (text, rest) = self.rest.split_at_checked(length).unwrap_or((self.rest, ""));
+        let chunk = Chunk { text, start: self.at, syntax };
+        *self = Self { rest, at: self.at.after(text) };
+        chunk
+    }
+
+    fn next_yaml(&mut self) -> Option<Chunk<'a>> {
+        loop {
+            let line = self.rest.split_inclusive('\n').next()?;
+            match line.strip_prefix("---").map(str::trim) {
+                Some(tail) if !tail.is_empty() && !tail.starts_with('#') => {
+                    return Some(self.take(line.len(), Syntax::CrowdedSeparator));
+                }
+                None if !is_helm_preamble(line) => break,
+                _ => self.take(line.len(), Syntax::Yaml),
+            };
+        }
+        let length = self.rest.find("\n---").map_or(self.rest.len(), |newline| newline + 1);
+        Some(self.take(length, Syntax::Yaml))
+    }
+}
+
+/// `helm template oci://…` prints these lines on standard output, ahead of the manifests.
+fn is_helm_preamble(line: &str) -> bool {
+    line.starts_with("Pulled: ") || line.starts_with("Digest: sha")
+}
