@@ -1,1 +1,3 @@
 //! The engine that patches and judges workloads.
+
+mod yunikorn;

@@ -1,0 +1,67 @@
+//! A model of YuniKorn 1.9: how it reads its configuration, and where it puts an application.
+//!
+//! ```text
+//! ConfigMaps ─ source ─ node ─ grammar ─ validate ─ tree + rule ─ placement ─ quota
+//! ```
+//!
+//! The model keeps YuniKorn's quirks, since its job is to predict what YuniKorn will do.
+
+mod acl;
+mod amounts;
+mod filter;
+mod grammar;
+mod names;
+mod node;
+mod pattern;
+mod placement;
+mod quota;
+mod rule;
+mod source;
+#[cfg(test)]
+mod tests;
+mod traps;
+mod tree;
+mod validate;
+
+pub(crate) use source::{CONFIG_MAP_NAMES, QueueConfigs};
+
+/// Something wrong at one line of a queue configuration.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub(crate) struct Problem {
+    line: usize,
+    cause: String,
+}
+
+impl Problem {
+    fn at(line: usize, cause: impl Into<String>) -> Self {
+        Self { line, cause: cause.into() }
+    }
+}
+
+/// The user that YuniKorn sees on an application.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct User {
+    pub(crate) name: String,
+    pub(crate) groups: Vec<String>,
+}
+
+/// What is known of a user once YuniKorn has resolved its groups.
+#[derive(Clone, Copy, Debug)]
+struct Subject<'a> {
+    name: Option<&'a str>,
+    groups: Option<&'a [String]>,
+}
+
+/// Three-valued "or", where `None` is unknown.
+fn any_of(answers: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
+    let mut result = Some(false);
+    for answer in answers {
+        match answer {
+            Some(true) => return answer,
+            Some(false) => {}
+            None => result = None,
+        }
+    }
+    result
+}

@@ -1,0 +1,3 @@
+//! The model against answers recorded from yunikorn-core, and against its documented quirks.
+
+mod recorded;
