@@ -1,3 +1,36 @@
 //! The `placegate` command.
 
-fn main() {}
+mod commands;
+mod input;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::{Command, Exit};
+
+const AFTER_HELP: &str = "\
+Examples:
+  placegate check deploy/ --policy policy.yaml --facts cluster.yaml
+  helm template ./chart | placegate check - --live
+  placegate explain deploy/api.yaml --live
+  placegate audit --policy new.yaml --against-policy old.yaml
+
+Exit status: 0 admitted, 1 refused, 2 could not run or could not read an input.";
+
+/// Will this workload run, where it should, under the rules of this cluster?
+#[derive(Parser)]
+#[command(name = "placegate", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    let exit = Cli::parse().command.run().unwrap_or_else(|error| {
+        terminal::error(&format!("{error:#}"));
+        Exit::Failed
+    });
+    ExitCode::from(exit as u8)
+}

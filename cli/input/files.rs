@@ -1,0 +1,112 @@
+//! Finds the files under the given paths, and tells manifests from the rest.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use placegate_yaml::{Chunk, Error, Tree};
+use rayon::prelude::*;
+use walkdir::{DirEntry, WalkDir};
+
+use super::source::{display_name, is_stdin};
+use super::{Fault, Input, Manifest, Source, manifest};
+
+pub(super) struct File {
+    path: PathBuf,
+    /// Found in a folder rather than named by the user, so it need not be a manifest.
+    discovered: bool,
+}
+
+/// Lists each file once, in the order given and by name within folders.
+pub(super) fn find(paths: &[PathBuf], input: &mut Input) -> Vec<File> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !is_stdin(path) && path.is_dir() {
+            walk(path, &mut files, input);
+        } else {
+            files.push(File { path: path.clone(), discovered: false });
+        }
+    }
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(file.path.canonicalize().unwrap_or_else(|_| file.path.clone())));
+    files
+}
+
+fn walk(folder: &Path, files: &mut Vec<File>, input: &mut Input) {
+    let visible =
+        |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible)
+    {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if entry.file_type().is_file() && has_manifest_extension(entry.path()) => {
+                files.push(File { path: entry.into_path(), discovered: true });
+            }
+            Ok(entry) => input.passed_over.push(display_name(entry.path())),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                match error.io_error() {
+                    Some(cause) if has_manifest_extension(path) || path.is_dir() => {
+                        input.faults.push(Fault::unread(&display_name(path), None, cause.to_string()));
+                    }
+                    // A link that leads nowhere, or back to a folder being read.
+                    _ => input.passed_over.push(display_name(path)),
+                }
+            }
+        }
+    }
+}
+
+fn has_manifest_extension(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|found| ["yaml", "yml", "json"].iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+impl File {
+    pub(super) fn read(&self, yunikorn_namespace: &str) -> Input {
+        let mut input = Input::default();
+        let source = match Source::read(&self.path) {
+            Ok(source) => source,
+            Err(fault) => return Input { faults: vec![fault], ..input },
+        };
+        let documents = parse(&source);
+        if !has_objects(&source, &documents) {
+            if is_queue_configuration(&source) {
+                input.manifests.push(Manifest::queue_configuration(&source, yunikorn_namespace));
+                return input;
+            }
+            if self.discovered {
+                input.passed_over.push(source.name().to_owned());
+                return input;
+            }
+        }
+        for document in documents {
+            match document {
+                Ok(tree) => manifest::collect(&source, &Arc::new(tree), &mut input),
+                Err(error) => input.faults.push(Fault::at(&source, error.position, error.cause)),
+            }
+        }
+        input
+    }
+}
+
+fn parse(source: &Source) -> Vec<Result<Tree, Error>> {
+    let chunks: Vec<Chunk<'_>> = placegate_yaml::split(source.text()).collect();
+    chunks.par_iter().filter_map(|chunk| chunk.parse().transpose()).collect()
+}
+
+/// A file that does not parse counts as a manifest when it has the words of one.
+fn has_objects(source: &Source, documents: &[Result<Tree, Error>]) -> bool {
+    documents
+        .iter()
+        .any(|document| document.as_ref().is_ok_and(|tree| manifest::is_meant_as_object(tree.root())))
+        || documents.iter().any(Result::is_err)
+            && ["apiVersion", "kind"].iter().all(|word| source.text().contains(word))
+}
+
+/// Goes by the text, so that the `queue` rule gets to judge a configuration that does not parse.
+fn is_queue_configuration(source: &Source) -> bool {
+    let text = source.text();
+    let declares = |line: &str| line.starts_with("partitions:") || line.contains("\"partitions\":");
+    text.lines().any(declares) && (text.contains("queues") || source.name().ends_with("queues.yaml"))
+}

@@ -1,0 +1,110 @@
+//! One object of an input, and where its fields stand.
+
+use std::sync::Arc;
+
+use placegate_yaml::{Node, Position, Tree};
+use serde_json::{Value, json};
+
+use super::{Fault, Input, Location, Source};
+
+/// An object as it was written. It stays compact until [`Manifest::to_value`] is called.
+pub(crate) struct Manifest {
+    pub(crate) api_version: String,
+    pub(crate) kind: String,
+    source: Arc<Source>,
+    content: Content,
+}
+
+enum Content {
+    /// A document, or the element reached through `items` at each of these indices.
+    Written { tree: Arc<Tree>, indices: Vec<usize> },
+    /// The whole file is the `queues.yaml` of YuniKorn's ConfigMap in this namespace.
+    Queues { namespace: String },
+}
+
+impl Manifest {
+    pub(super) fn queue_configuration(source: &Arc<Source>, namespace: &str) -> Self {
+        let content = Content::Queues { namespace: namespace.to_owned() };
+        Self { api_version: "v1".to_owned(), kind: "ConfigMap".to_owned(), source: source.clone(), content }
+    }
+
+    pub(crate) fn to_value(&self) -> Value {
+        let mut value = match &self.content {
+            Content::Written { .. } => self.node().map(Node::to_value).unwrap_or_default(),
+            Content::Queues { namespace } => json!({
+                "metadata": {"name": "yunikorn-configs", "namespace": namespace},
+                "data": {"queues.yaml": self.source.text()},
+            }),
+        };
+        if let Some(fields) = value.as_object_mut() {
+            fields.insert("apiVersion".to_owned(), self.api_version.as_str().into());
+            fields.insert("kind".to_owned(), self.kind.as_str().into());
+        }
+        value
+    }
+
+    /// The deepest part of `field_path` that was written.
+    pub(crate) fn locate(&self, field_path: &str) -> Location {
+        let position = self.node().map_or(Position::START, |node| node.locate(field_path));
+        Location { source: self.source.clone(), position: Some(position) }
+    }
+
+    fn node(&self) -> Option<Node<'_>> {
+        let Content::Written { tree, indices } = &self.content else { return None };
+        indices.iter().try_fold(tree.root(), |list, &index| list.get("items")?.element(index))
+    }
+}
+
+/// Tells a manifest, even a faulty one, from a chart's values, a `Chart.yaml` or a kustomization.
+pub(super) fn is_meant_as_object(node: Node<'_>) -> bool {
+    let has = |key| node.get(key).is_some();
+    let for_kustomize =
+        text(node, "apiVersion").is_some_and(|api| api.starts_with("kustomize.config.k8s.io/"));
+    let marks = [has("apiVersion"), has("kind"), has("metadata") || has("spec") || has("items")];
+    !for_kustomize && marks.into_iter().filter(|&mark| mark).count() >= 2
+}
+
+/// Adds a document's object, or the objects of its list.
+pub(super) fn collect(source: &Arc<Source>, tree: &Arc<Tree>, input: &mut Input) {
+    Collector { source, tree, input }.add(tree.root(), Vec::new(), None);
+}
+
+struct Collector<'a> {
+    source: &'a Arc<Source>,
+    tree: &'a Arc<Tree>,
+    input: &'a mut Input,
+}
+
+impl<'a> Collector<'a> {
+    /// The items of a typed list, such as the API's own `NodeList`, take their type from it as `implied`.
+    fn add(&mut self, node: Node<'a>, indices: Vec<usize>, implied: Option<(&'a str, &'a str)>) {
+        let Some((api_version, kind)) = text(node, "apiVersion").zip(text(node, "kind")).or(implied) else {
+            let field = if text(node, "kind").is_some() { "apiVersion" } else { "kind" };
+            return self
+                .fault(node.locate(field), format!("not a Kubernetes object: `{field}` must be a string"));
+        };
+        let (Some(item_kind), Some(items)) = (kind.strip_suffix("List"), node.get("items")) else {
+            return self.input.manifests.push(Manifest {
+                api_version: api_version.to_owned(),
+                kind: kind.to_owned(),
+                source: self.source.clone(),
+                content: Content::Written { tree: self.tree.clone(), indices },
+            });
+        };
+        if items.elements().is_none() && !items.is_null() {
+            self.fault(items.position(), "`items` must be a list".to_owned());
+        }
+        let implied = (!item_kind.is_empty()).then_some((api_version, item_kind));
+        for (index, item) in items.elements().into_iter().flatten().enumerate() {
+            self.add(item, [indices.as_slice(), &[index]].concat(), implied);
+        }
+    }
+
+    fn fault(&mut self, position: Position, cause: String) {
+        self.input.faults.push(Fault::at(self.source, position, cause));
+    }
+}
+
+fn text<'a>(node: Node<'a>, key: &str) -> Option<&'a str> {
+    node.get(key)?.as_str().filter(|text| !text.is_empty())
+}

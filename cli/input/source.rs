@@ -1,0 +1,79 @@
+//! The text of one input.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use placegate_yaml::limits;
+
+use super::Fault;
+
+/// A file's name and text, kept so that a finding can show its line.
+pub(crate) struct Source {
+    name: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub(super) fn new(name: &str, text: String) -> Arc<Self> {
+        Arc::new(Self { name: name.to_owned(), text, line_starts: OnceLock::new() })
+    }
+
+    /// Reads a file, or standard input for `-`.
+    pub(crate) fn read(path: &Path) -> Result<Arc<Self>, Fault> {
+        let name = display_name(path);
+        let bytes = read_bounded(path).map_err(|error| Fault::unread(&name, None, error.to_string()))?;
+        match placegate_yaml::decode_owned(bytes) {
+            Ok(text) => Ok(Self::new(&name, text)),
+            Err(error) => Err(Fault::unread(&name, Some(error.position), error.cause)),
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The line with this number, counted from 1, without its line end.
+    pub(crate) fn line(&self, number: usize) -> Option<&str> {
+        let starts = self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(self.text.match_indices('\n').map(|(index, _)| index + 1)).collect()
+        });
+        let end = starts.get(number).copied().unwrap_or(self.text.len());
+        let line = self.text.get(*starts.get(number.checked_sub(1)?)?..end)?;
+        (!line.is_empty()).then(|| line.trim_end_matches(['\r', '\n']))
+    }
+}
+
+pub(super) fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Without a leading `./`, which code hosts do not match against a repository's files.
+pub(super) fn display_name(path: &Path) -> String {
+    if is_stdin(path) {
+        return "<stdin>".to_owned();
+    }
+    let relative = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty());
+    relative.unwrap_or(path).display().to_string()
+}
+
+/// Stops one byte past the limit, which is enough for decoding to refuse the input.
+fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    let bound = limits::FILE_BYTES as u64 + 1;
+    let mut bytes = Vec::new();
+    if is_stdin(path) {
+        io::stdin().lock().take(bound).read_to_end(&mut bytes)?;
+    } else {
+        let file = File::open(path)?;
+        bytes.try_reserve_exact(usize::try_from(file.metadata()?.len().min(bound)).unwrap_or_default())?;
+        file.take(bound).read_to_end(&mut bytes)?;
+    }
+    bytes.shrink_to_fit();
+    Ok(bytes)
+}
