@@ -1,1 +1,3 @@
 //! Black-box tests of the binary behind a real control plane. `make test` runs them.
+
+mod control_plane;

@@ -1,0 +1,66 @@
+//! etcd, and putting its contents back as they were.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Value, json};
+
+use crate::{Process, Scratch, free_port, net, text, tool};
+
+/// Every key of Kubernetes with its value, both in base64 as etcd's JSON gateway has them.
+pub(super) type Contents = BTreeMap<String, String>;
+
+pub(super) struct Etcd {
+    pub(super) url: String,
+    agent: ureq::Agent,
+    _process: Process,
+}
+
+impl Etcd {
+    pub(super) fn start(scratch: &Scratch) -> Self {
+        let port = free_port();
+        let (url, peer) = (format!("http://127.0.0.1:{port}"), format!("http://127.0.0.1:{}", free_port()));
+        let mut command = tool("etcd");
+        command.args(["--data-dir", &scratch.path("etcd"), "--unsafe-no-fsync"]);
+        command.args(["--listen-client-urls", &url, "--advertise-client-urls", &url]);
+        command.args(["--listen-peer-urls", &peer, "--initial-advertise-peer-urls", &peer]);
+        command.args(["--initial-cluster", &format!("default={peer}")]);
+        let mut process = Process::spawn(&mut command, scratch.path("etcd.log"));
+        process.wait_until("etcd is healthy", || net::get(port, "/health").is_some());
+        Self { url, agent: net::agent(""), _process: process }
+    }
+
+    pub(super) fn contents(&self) -> Contents {
+        // `0` follows `/`, so this range is exactly the prefix.
+        let (first, end) = (BASE64_STANDARD.encode("/registry/"), BASE64_STANDARD.encode("/registry0"));
+        let range = self.call("range", &json!({"key": first, "range_end": end}));
+        let entries = range["kvs"].as_array().into_iter().flatten();
+        entries.map(|entry| (text(entry, "/key").to_owned(), text(entry, "/value").to_owned())).collect()
+    }
+
+    /// Undoes every write since `wanted` was taken. The API server follows through its watches.
+    ///
+    /// Deleting through the API would need a list of every kind, and controllers to clear finalizers.
+    pub(super) fn restore(&self, wanted: &Contents) {
+        let present = self.contents();
+        let added = present.keys().filter(|key| !wanted.contains_key(*key));
+        let changed = wanted.iter().filter(|(key, value)| present.get(*key) != Some(value));
+        let writes: Vec<_> = added
+            .map(|key| json!({"request_delete_range": {"key": key}}))
+            .chain(changed.map(|(key, value)| json!({"request_put": {"key": key, "value": value}})))
+            .collect();
+        // etcd takes at most 128 operations in a transaction.
+        for batch in writes.chunks(100) {
+            self.call("txn", &json!({"success": batch}));
+        }
+    }
+
+    fn call(&self, operation: &str, request: &Value) -> Value {
+        let response = self.agent.post(format!("{}/v3/kv/{operation}", self.url)).send(request.to_string());
+        let mut response = response.expect("etcd answers");
+        let body = response.body_mut().with_config().limit(u64::MAX).read_to_string().expect("etcd's answer");
+        assert!(response.status().is_success(), "etcd refused {operation}: {body}");
+        serde_json::from_str(&body).expect("etcd answers in JSON")
+    }
+}
