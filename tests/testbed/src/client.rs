@@ -147,7 +147,8 @@ impl Client {
     /// The node of each bound pod that matches a label selector, sorted.
     #[track_caller]
     pub fn nodes_of(&self, selector: &str) -> Vec<String> {
-        let mut nodes: Vec<_> = self.pods(selector).iter().map(|pod| text(pod, "/spec/nodeName").to_owned()).collect();
+        let mut nodes: Vec<_> =
+            self.pods(selector).iter().map(|pod| text(pod, "/spec/nodeName").to_owned()).collect();
         nodes.retain(|node| !node.is_empty());
         nodes.sort();
         nodes
@@ -170,7 +171,9 @@ impl Client {
     pub(crate) fn watch(&self, kind: &str) -> impl Iterator<Item = Value> {
         let path = format!("{}?watch=1&resourceVersion=0&timeoutSeconds=5", kinds::collection(kind, ""));
         let response = self.agent.run(self.begin(&path).body(()).expect("a valid request"));
-        let lines = response.into_iter().flat_map(|response| BufReader::new(response.into_body().into_reader()).lines());
+        let lines = response
+            .into_iter()
+            .flat_map(|response| BufReader::new(response.into_body().into_reader()).lines());
         lines.map_while(|line| serde_json::from_str(&line.ok()?).ok())
     }
 

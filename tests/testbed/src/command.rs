@@ -16,7 +16,9 @@ pub fn tool(name: &str) -> Command {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let folders = std::iter::once(repository(".tools/bin")).chain(std::env::split_paths(&path));
     let found = folders.map(|folder| folder.join(name)).find(|program| program.is_file());
-    Command::new(found.unwrap_or_else(|| panic!("{name} is not in .tools/bin or on PATH: run scripts/tools.sh")))
+    Command::new(
+        found.unwrap_or_else(|| panic!("{name} is not in .tools/bin or on PATH: run scripts/tools.sh")),
+    )
 }
 
 /// The `placegate` binary that Cargo built along with the running test or program.

@@ -30,7 +30,9 @@ impl Review {
             "userInfo": {"username": "developer", "groups": ["system:authenticated"]},
             "object": object, "oldObject": null, "dryRun": false,
         });
-        Self { body: json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request}) }
+        Self {
+            body: json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request}),
+        }
     }
 
     /// A person replaces `old` with `new`.
@@ -83,7 +85,8 @@ impl Reviewer {
     ///
     /// When the connection or the handshake fails.
     pub fn post(&self, path: &str, content_type: &str, body: &[u8]) -> Result<(u16, String), ureq::Error> {
-        let mut response = self.agent.post(format!("{}{path}", self.url)).content_type(content_type).send(body)?;
+        let mut response =
+            self.agent.post(format!("{}{path}", self.url)).content_type(content_type).send(body)?;
         Ok((response.status().as_u16(), response.body_mut().read_to_string()?))
     }
 
@@ -97,9 +100,10 @@ impl Reviewer {
         let (request, response) = (&review.body["request"], &body["response"]);
         assert_eq!(response["uid"], request["uid"]);
 
-        let patch = response["patch"].as_str().map_or_else(|| b"[]".into(), |encoded| {
-            BASE64_STANDARD.decode(encoded).expect("the patch is base64")
-        });
+        let patch = response["patch"].as_str().map_or_else(
+            || b"[]".into(),
+            |encoded| BASE64_STANDARD.decode(encoded).expect("the patch is base64"),
+        );
         let operations: json_patch::Patch = serde_json::from_slice(&patch).expect("a JSON patch");
         let mut object = request["object"].clone();
         json_patch::patch(&mut object, &operations).expect("the patch applies");
@@ -122,6 +126,10 @@ impl Reviewer {
         let mut second = review.clone();
         second.body["request"]["object"] = mutated.object;
         let validated = self.send("/validate", &second);
-        Answer { patch: mutated.patch, warnings: [mutated.warnings, validated.warnings].concat(), ..validated }
+        Answer {
+            patch: mutated.patch,
+            warnings: [mutated.warnings, validated.warnings].concat(),
+            ..validated
+        }
     }
 }

@@ -27,7 +27,8 @@ impl Server {
     pub fn standalone_from(binary: &Path, flags: &[&str]) -> Self {
         let scratch = Scratch::default();
         let temporary = scratch.path("certs");
-        let certificates: &[&str] = if flags.contains(&"--cert-dir") { &[] } else { &["--cert-dir", &temporary] };
+        let certificates: &[&str] =
+            if flags.contains(&"--cert-dir") { &[] } else { &["--cert-dir", &temporary] };
         let mut server = Self::spawn_in(scratch, binary, &[certificates, flags].concat());
         server.wait_until_ready();
         server

@@ -52,7 +52,8 @@ pub(super) fn collection(kind: &str, namespace: &str) -> String {
         (BY_VERSION.iter().find(|(_, kinds)| kinds.contains(&kind)).map_or("v1", |entry| entry.0), kind)
     });
     let root = if version == "v1" { "api" } else { "apis" };
-    if namespace.is_empty() || CLUSTER_SCOPED.contains(&kind) || version.starts_with("admissionregistration.") {
+    if namespace.is_empty() || CLUSTER_SCOPED.contains(&kind) || version.starts_with("admissionregistration.")
+    {
         format!("/{root}/{version}/{}", plural(kind))
     } else {
         format!("/{root}/{version}/namespaces/{namespace}/{}", plural(kind))

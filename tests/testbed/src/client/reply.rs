@@ -25,7 +25,8 @@ impl Reply {
             let body = serde_json::from_slice(&bytes)
                 .unwrap_or_else(|_| json!({"message": String::from_utf8_lossy(&bytes)}));
             let headers = response.headers().get_all("warning").iter();
-            let warnings = headers.map(|header| warning(&String::from_utf8_lossy(header.as_bytes()))).collect();
+            let warnings =
+                headers.map(|header| warning(&String::from_utf8_lossy(header.as_bytes()))).collect();
             Ok(Self { status: response.status().as_u16(), body, warnings })
         });
         complete.unwrap_or_else(|error| Self {
@@ -64,7 +65,10 @@ impl Reply {
     pub fn refused(self, code: &str) -> String {
         let message = self.message();
         assert!(!self.succeeded(), "expected {code}, but it was admitted with warnings {:?}", self.warnings);
-        assert!(message.contains("denied the request") && message.contains(code), "expected {code}: {message}");
+        assert!(
+            message.contains("denied the request") && message.contains(code),
+            "expected {code}: {message}"
+        );
         message.to_owned()
     }
 

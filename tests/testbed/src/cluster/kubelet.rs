@@ -44,7 +44,8 @@ fn tend(client: &Client, pod: &Value) {
         let _ = client.request("DELETE", &path, "application/json", &options);
     } else if pod["status"]["phase"] == "Pending" {
         let conditions = ["PodScheduled", "Ready"].map(|kind| json!({"type": kind, "status": "True"}));
-        let patch = json!({"metadata": {"uid": uid}, "status": {"phase": "Running", "conditions": conditions}});
+        let patch =
+            json!({"metadata": {"uid": uid}, "status": {"phase": "Running", "conditions": conditions}});
         let _ = client.within(namespace).patch("Pod", &format!("{name}/status"), patch);
     }
 }

@@ -40,7 +40,10 @@ impl Plane {
         let mut command = tool("kube-apiserver");
         command.args(["--etcd-servers", &etcd.url, "--secure-port", &port.to_string()]);
         command.args(["--tls-cert-file", &scratch.write("tls.crt", &certificate)]);
-        command.args(["--tls-private-key-file", &scratch.write("tls.key", &serving.signing_key.serialize_pem())]);
+        command.args([
+            "--tls-private-key-file",
+            &scratch.write("tls.key", &serving.signing_key.serialize_pem()),
+        ]);
         authenticate(&mut command, &scratch, &secret);
         command.args(["--bind-address=127.0.0.1", "--advertise-address=127.0.0.1"]);
         command.args(["--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16"]);
@@ -105,8 +108,13 @@ fn authenticate(command: &mut Command, scratch: &Scratch, secret: &str) {
     let users = [(ADMIN, ",system:masters"), (CONTROLLER_MANAGER, ""), (SCHEDULER, "")];
     let tokens = users.map(|(user, groups)| format!("{},{user},{user}{groups}\n", token(user, secret)));
     let key = KeyPair::generate().expect("a key");
-    command.args(["--authorization-mode=RBAC", "--token-auth-file", &scratch.write("tokens", &tokens.concat())]);
+    command.args([
+        "--authorization-mode=RBAC",
+        "--token-auth-file",
+        &scratch.write("tokens", &tokens.concat()),
+    ]);
     command.args(["--service-account-key-file", &scratch.write("accounts.pub", &key.public_key_pem())]);
-    command.args(["--service-account-signing-key-file", &scratch.write("accounts.key", &key.serialize_pem())]);
+    command
+        .args(["--service-account-signing-key-file", &scratch.write("accounts.key", &key.serialize_pem())]);
     command.arg("--service-account-issuer=https://kubernetes.default.svc");
 }

@@ -19,7 +19,8 @@ pub struct Installation {
 impl Installation {
     /// The text of `manifests/install.yaml`.
     pub fn default_manifests() -> String {
-        std::fs::read_to_string(repository("manifests/install.yaml")).expect("manifests/install.yaml is readable")
+        std::fs::read_to_string(repository("manifests/install.yaml"))
+            .expect("manifests/install.yaml is readable")
     }
 
     /// Applies rendered manifests. Until a gate serves `port`, what fails closed is refused.
@@ -37,10 +38,15 @@ impl Installation {
                 _ => {}
             }
             // A custom resource has to wait for its definition.
-            eventually("the kind is served", || Some(home.apply(&object)).filter(|reply| reply.status != 404)).ok();
+            eventually("the kind is served", || {
+                Some(home.apply(&object)).filter(|reply| reply.status != 404)
+            })
+            .ok();
         }
         let account = cluster.as_user(&format!("system:serviceaccount:{NAMESPACE}:{NAME}"), &[]);
-        wait_until("the gate's account may list policies", || account.get("SchedulingPolicy", "").succeeded());
+        wait_until("the gate's account may list policies", || {
+            account.get("SchedulingPolicy", "").succeeded()
+        });
         Self { kubeconfig: cluster.service_account_kubeconfig(NAMESPACE, NAME), deployment }
     }
 
