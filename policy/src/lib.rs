@@ -1,3 +1,4 @@
 //! The engine that patches and judges workloads.
 
+mod acme;
 mod yunikorn;
