@@ -76,7 +76,7 @@ impl Reader<'_> {
             filled.push_str(before);
             match (self.command.variable(name), default) {
                 (Variable::Set(value), _) if self.command.environment.afford(&value) => {
-                    filled.push_str(&value)
+                    filled.push_str(&value);
                 }
                 (Variable::Unset, Some(default)) => filled.push_str(default),
                 _ => filled.extend(["{$", name, "}"]),

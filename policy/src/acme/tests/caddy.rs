@@ -132,7 +132,7 @@ fn reads_json() {
         json_patch::merge(&mut config, &change);
         ordered(&config.to_string())
     };
-    let server = |change: Value| served(json!({"apps": {"http": {"servers": {"main": change}}}}));
+    let listener = |change: Value| served(json!({"apps": {"http": {"servers": {"main": change}}}}));
     let tls = |tls: Value| served(json!({"apps": {"tls": tls}}));
     let policy = |policy: Value| tls(json!({"automation": {"policies": [policy]}}));
     let name = |name: &str| Ok(Some(name.to_owned()));
@@ -142,8 +142,8 @@ fn reads_json() {
     assert_eq!(tls(json!({"certificates": {"automate": ["b.example.com"]}})), name("b.example.com"));
     assert_eq!(policy(json!({"subjects": ["*.example.com"], "issuers": [{"module": "internal"}]})), Ok(None));
     assert_eq!(served(json!({"storage": {"module": "consul"}})), Ok(None));
-    assert_eq!(server(json!({"listen": [":80"]})), Ok(None));
-    assert_eq!(server(json!({"automatic_https": {"disable": true}})), Ok(None));
-    assert_eq!(server(json!({"automatic_https": {"skip": ["a.example.com"]}})), Ok(None));
+    assert_eq!(listener(json!({"listen": [":80"]})), Ok(None));
+    assert_eq!(listener(json!({"automatic_https": {"disable": true}})), Ok(None));
+    assert_eq!(listener(json!({"automatic_https": {"skip": ["a.example.com"]}})), Ok(None));
     assert!(tls(json!({"certificates": {"load_folders": ["/tls"]}})).is_err());
 }

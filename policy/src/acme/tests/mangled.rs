@@ -32,7 +32,7 @@ fn mangle(rng: &mut Rng) -> String {
 fn retype(value: &mut Value, rng: &mut Rng) {
     match value {
         _ if rng.usize(..60) == 0 => {
-            *value = rng.choice([json!(null), json!(-1), json!(""), json!([[]]), json!({})]).unwrap()
+            *value = rng.choice([json!(null), json!(-1), json!(""), json!([[]]), json!({})]).unwrap();
         }
         Value::Array(list) => list.iter_mut().for_each(|item| retype(item, rng)),
         Value::Object(table) => table.values_mut().for_each(|item| retype(item, rng)),
