@@ -9,11 +9,11 @@ help: ## List these targets
 
 demo: ## Send the examples to a real gate on loopback; needs only Rust
 	$(CARGO) build --locked --bin placegate --bin demo
-	@$(TARGET)/debug/demo $(TARGET)/debug/placegate
+	@$(TARGET)/debug/demo
 
 playground: tools ## Run a throwaway control plane behind the gate, until Ctrl-C
 	$(CARGO) build --locked --bin placegate --bin playground
-	@$(TARGET)/debug/playground $(TARGET)/debug/placegate
+	@$(TARGET)/debug/playground
 
 test: tools ## Run every test, including those against a real control plane
 	$(CARGO) test --locked --no-fail-fast --features cluster-tests

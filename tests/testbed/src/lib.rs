@@ -39,6 +39,7 @@
 mod client;
 mod cluster;
 mod command;
+pub mod fleet;
 mod gate;
 mod net;
 mod objects;

@@ -92,8 +92,8 @@ impl Reviewer {
 
     /// Sends a review to one route, and asserts that the answer is well formed and that its patch applies.
     #[track_caller]
-    pub fn send(&self, path: &str, review: &Review) -> Answer {
-        let posted = self.post(path, "application/json", review.body.to_string().as_bytes());
+    pub fn send(&self, route: &str, review: &Review) -> Answer {
+        let posted = self.post(route, "application/json", review.body.to_string().as_bytes());
         let (status, body) = posted.expect("the gate answers");
         assert_eq!(status, 200, "{body}");
         let body: Value = serde_json::from_str(&body).expect("the answer is JSON");
