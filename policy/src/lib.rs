@@ -1,4 +1,39 @@
-//! The engine that patches and judges workloads.
+//! The engine that patches and judges workloads. It does no I/O, and reads no clock.
+//!
+//! ```text
+//! Request ─ Workload ─ mutate ─ validate ─ Verdict
+//!                        ▲         ▲          │
+//!                      Policy + Facts ◄─ Lookups
+//! ```
+//!
+//! Start at [`Gate`]. Each rule is one module under `rules`. When a verdict hangs on an object that no
+//! cache holds, it names a [`Lookup`]; a caller with a cluster reads that, and asks again.
 
 mod acme;
+mod code;
+mod context;
+mod cordon;
+mod edit;
+mod facts;
+mod finding;
+mod gate;
+mod k8s;
+mod lookup;
+mod policy;
+mod request;
+mod rules;
+mod trust;
+mod verdict;
+mod workload;
 mod yunikorn;
+
+pub use code::Code;
+pub use cordon::{CORDON_ANNOTATION, Cordon};
+pub use facts::{ApiKind, Fact, FactKind, Facts};
+pub use finding::{Finding, NotChecked, Severity};
+pub use gate::{Checked, Gate};
+pub use k8s::Unreadable;
+pub use lookup::{Lookup, Target};
+pub use policy::{Policy, PolicyError, custom_resource_definition, json_schema};
+pub use request::{DEFAULT_HOME_NAMESPACE, Operation, Request, SYSTEM_NAMESPACES, Scope, User};
+pub use verdict::{Change, Explanation, NodeFit, Verdict};

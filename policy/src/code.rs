@@ -1,0 +1,78 @@
+//! The codes of findings. They are part of the public contract: add freely, never rename.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+macro_rules! codes {
+    ($($variant:ident = $text:literal: $summary:literal,)*) => {
+        /// What kind of thing was found. `E_` codes can refuse, and `W_` codes never do.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Code {
+            $(#[doc = $summary] $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The stable name, such as `E_ACME_REPLICAS`.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)*
+                }
+            }
+
+            /// One sentence on what it means.
+            pub fn summary(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $summary,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    QueueForbidden = "E_QUEUE_FORBIDDEN": "The pod would reach a queue that the policy does not allow it.",
+    QueueRejected = "E_QUEUE_REJECTED": "YuniKorn would reject the application.",
+    QueueMismatch = "E_QUEUE_MISMATCH": "The pod names one queue and would land in another.",
+    QueueQuota = "E_QUEUE_QUOTA": "The pod, or its gang, can never fit its queue.",
+    QueueBypass = "E_QUEUE_BYPASS": "The pod would get around YuniKorn or its access rules.",
+    QueueAppConflict = "E_QUEUE_APP_CONFLICT": "The application id is live in another namespace or queue.",
+    QueueConfigInvalid = "E_QUEUE_CONFIG_INVALID": "YuniKorn would refuse this queue configuration, or fail to load it.",
+    ResourcesMissing = "E_RESOURCES_MISSING": "A container lacks CPU or memory requests.",
+    TermNotScoped = "W_TERM_NOT_SCOPED": "A term that selects the workload's own pods cannot be scoped to a revision.",
+    DeadlineTooShort = "W_DEADLINE_TOO_SHORT": "The start deadline is so short that runs can be missed.",
+    PriorityReserved = "E_PRIORITY_RESERVED": "The priority class is reserved for other workloads.",
+    PriorityClassMissing = "W_PRIORITY_CLASS_MISSING": "The priority class does not exist.",
+    AcmeReplicas = "E_ACME_REPLICAS": "A proxy with its own ACME resolver would run more than once.",
+    AcmeSurge = "W_ACME_SURGE": "A rollout would briefly run two copies of an ACME proxy.",
+    AcmeStorage = "W_ACME_STORAGE": "An ACME proxy loses its certificates when it restarts.",
+    PlacementUnsatisfiable = "E_PLACEMENT_UNSATISFIABLE": "No node can take the pod, or there is no room for all replicas.",
+    PlacementUnavailable = "W_PLACEMENT_UNAVAILABLE": "The pods must wait for nodes that are not available now.",
+    PreferenceUnmatched = "W_PREFERENCE_UNMATCHED": "No node can match a preference, so the scheduler ignores it.",
+    RolloutStalls = "W_ROLLOUT_STALLS": "The next rollout cannot make progress.",
+    Parked = "E_PARKED": "A parked workload cannot be scaled up.",
+    SoftPlacement = "E_SOFT_PLACEMENT": "The pod states a preference where the policy wants requirements.",
+    MutationMissing = "W_MUTATION_MISSING": "A field that the gate derives is missing.",
+    PolicyInvalid = "E_POLICY_INVALID": "The SchedulingPolicy is not valid.",
+}
+
+impl Code {
+    pub(crate) fn can_refuse(self) -> bool {
+        self.as_str().starts_with("E_")
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.as_str())
+    }
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}

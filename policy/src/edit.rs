@@ -1,0 +1,98 @@
+//! Edits that rules ask for, and the JSON patch that carries them out on the raw object.
+
+use json_patch::jsonptr::PointerBuf;
+use json_patch::{AddOperation, Patch, PatchOperation, RemoveOperation};
+use serde_json::{Value, json};
+
+use crate::k8s::{Unreadable, field_path};
+
+/// One change at a JSON pointer, relative to the pod or to the workload.
+#[derive(Clone, Debug)]
+pub(crate) struct Edit {
+    pub(crate) pointer: String,
+    /// `None` removes the field.
+    pub(crate) value: Option<Value>,
+    pub(crate) reason: String,
+}
+
+/// What one rule derives. All rules see the object as it arrived, so their edits must not depend on each
+/// other, and a rule asks for none once the object is as it should be.
+#[derive(Debug, Default)]
+pub(crate) struct Edits(pub(crate) Vec<Edit>);
+
+impl Edits {
+    /// Sets a field. Missing parents are made.
+    pub(crate) fn set(
+        &mut self,
+        pointer: impl Into<String>,
+        value: impl Into<Value>,
+        reason: impl Into<String>,
+    ) {
+        self.0.push(Edit { pointer: pointer.into(), value: Some(value.into()), reason: reason.into() });
+    }
+
+    /// Adds to the end of a list, which is made if it is missing.
+    pub(crate) fn append(&mut self, list: &str, value: impl Into<Value>, reason: impl Into<String>) {
+        self.set(format!("{list}/-"), value, reason);
+    }
+
+    /// Removes a field, if it is there.
+    pub(crate) fn remove(&mut self, pointer: impl Into<String>, reason: impl Into<String>) {
+        self.0.push(Edit { pointer: pointer.into(), value: None, reason: reason.into() });
+    }
+
+    pub(crate) fn set_label(&mut self, key: &str, value: &str, reason: impl Into<String>) {
+        self.set(format!("/metadata/labels/{}", escaped(key)), value, reason);
+    }
+
+    pub(crate) fn set_annotation(&mut self, key: &str, value: &str, reason: impl Into<String>) {
+        self.set(format!("/metadata/annotations/{}", escaped(key)), value, reason);
+    }
+
+    pub(crate) fn remove_annotation(&mut self, key: &str, reason: impl Into<String>) {
+        self.remove(format!("/metadata/annotations/{}", escaped(key)), reason);
+    }
+}
+
+fn escaped(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
+}
+
+/// The patch that makes these edits to `object`.
+pub(crate) fn patch_for<'a>(object: &Value, edits: impl IntoIterator<Item = &'a Edit>) -> Patch {
+    let mut operations = Vec::new();
+    let mut made: Vec<&str> = Vec::new();
+    for Edit { pointer, value, .. } in edits {
+        let Some(value) = value else {
+            if object.pointer(pointer).is_some() {
+                operations
+                    .extend(parsed(pointer).map(|path| PatchOperation::Remove(RemoveOperation { path })));
+            }
+            continue;
+        };
+        for (end, _) in pointer.match_indices('/').skip(1) {
+            let (parent, rest) = pointer.split_at(end);
+            if object.pointer(parent).is_none_or(Value::is_null) && !made.contains(&parent) {
+                operations.extend(add(parent, if rest == "/-" { json!([]) } else { json!({}) }));
+                made.push(parent);
+            }
+        }
+        operations.extend(add(pointer, value.clone()));
+    }
+    Patch(operations)
+}
+
+/// Patches `object`, which stands at the field path `at`.
+pub(crate) fn apply_patch(object: &mut Value, patch: &Patch, at: &str) -> Result<(), Unreadable> {
+    json_patch::patch(object, patch).map_err(|error| {
+        Unreadable::new(field_path(at, error.path.as_str()), "a field above this one has the wrong type")
+    })
+}
+
+fn parsed(pointer: &str) -> Option<PointerBuf> {
+    PointerBuf::parse(pointer).ok()
+}
+
+fn add(pointer: &str, value: Value) -> Option<PatchOperation> {
+    parsed(pointer).map(|path| PatchOperation::Add(AddOperation { path, value }))
+}

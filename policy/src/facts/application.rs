@@ -1,0 +1,46 @@
+//! Pods as members of YuniKorn applications.
+
+use serde_json::Value;
+
+use crate::k8s::{Labels, Meta, Unreadable, read_at};
+
+/// A pod that YuniKorn schedules and that has not ended, with only the metadata that YuniKorn reads.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ApplicationPod {
+    pub(crate) application_id: String,
+    pub(crate) namespace: String,
+    pub(crate) name: String,
+    pub(crate) labels: Labels,
+    pub(crate) annotations: Labels,
+}
+
+impl ApplicationPod {
+    pub(super) fn read(object: &Value, namespace: &str) -> Result<Option<Self>, Unreadable> {
+        let has_ended = matches!(object["status"]["phase"].as_str(), Some("Succeeded" | "Failed"));
+        if object["spec"]["schedulerName"] != "yunikorn" || has_ended {
+            return Ok(None);
+        }
+        let Meta { name, mut labels, mut annotations, .. } = read_at(object, "/metadata")?;
+        let carriers = [
+            labels.value("yunikorn.apache.org/app-id"),
+            annotations.value("yunikorn.apache.org/app-id"),
+            labels.value("applicationId"),
+            labels.value("spark-app-selector"),
+        ];
+        let Some(application_id) =
+            carriers.into_iter().flatten().find(|id| !id.is_empty()).map(str::to_owned)
+        else {
+            return Ok(None);
+        };
+        let carries_queue_or_user = |key: &str| {
+            key == "queue"
+                || matches!(
+                    key.strip_prefix("yunikorn.apache.org/"),
+                    Some("queue" | "user.info" | "username")
+                )
+        };
+        labels.retain(carries_queue_or_user);
+        annotations.retain(carries_queue_or_user);
+        Ok(Some(Self { application_id, namespace: namespace.to_owned(), name, labels, annotations }))
+    }
+}

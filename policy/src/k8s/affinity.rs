@@ -1,0 +1,109 @@
+//! Affinity and topology spread, as a pod states them.
+
+use serde::Deserialize;
+
+use super::{Labels, NodeSelector, NodeSelectorTerm, Operator, Requirement, Selector};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, expecting = "an affinity")]
+pub(crate) struct Affinity {
+    #[serde(rename = "nodeAffinity")]
+    pub(crate) node: NodeAffinity,
+    #[serde(rename = "podAffinity")]
+    pub(crate) pod: PodAffinity,
+    #[serde(rename = "podAntiAffinity")]
+    pub(crate) anti: PodAffinity,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, expecting = "a node affinity")]
+pub(crate) struct NodeAffinity {
+    #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
+    pub(crate) required: Option<NodeSelector>,
+    #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
+    pub(crate) preferred: Vec<PreferredNodeTerm>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, expecting = "a weighted preference")]
+pub(crate) struct PreferredNodeTerm {
+    pub(crate) preference: NodeSelectorTerm,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, expecting = "a pod affinity")]
+pub(crate) struct PodAffinity {
+    #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
+    pub(crate) required: Vec<PodAffinityTerm>,
+    #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
+    pub(crate) preferred: Vec<PreferredPodTerm>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a weighted pod affinity term")]
+pub(crate) struct PreferredPodTerm {
+    pub(crate) pod_affinity_term: PodAffinityTerm,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a pod affinity term")]
+pub(crate) struct PodAffinityTerm {
+    /// Absent, the term selects no pod.
+    pub(crate) label_selector: Option<Selector>,
+    pub(crate) topology_key: String,
+    pub(crate) namespaces: Vec<String>,
+    pub(crate) namespace_selector: Option<Selector>,
+    pub(crate) match_label_keys: Vec<String>,
+    pub(crate) mismatch_label_keys: Vec<String>,
+}
+
+impl PodAffinityTerm {
+    /// The selector once the API server has merged in the label keys of a pod with these labels.
+    pub(crate) fn merged_selector(&self, labels: &Labels) -> Option<Selector> {
+        let mut selector = self.label_selector.clone()?;
+        selector.0.extend(from_keys(&self.match_label_keys, Operator::In, labels));
+        selector.0.extend(from_keys(&self.mismatch_label_keys, Operator::NotIn, labels));
+        Some(selector)
+    }
+
+    /// Whether the term selects the labels of the pod that carries it. Namespaces are not looked at.
+    pub(crate) fn selects_own(&self, labels: &Labels) -> bool {
+        self.label_selector.as_ref().is_some_and(|selector| selector.matches(labels))
+            && !self.mismatch_label_keys.iter().any(|key| labels.contains(key))
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a topology spread constraint")]
+pub(crate) struct SpreadConstraint {
+    pub(crate) max_skew: u32,
+    pub(crate) topology_key: String,
+    pub(crate) when_unsatisfiable: String,
+    pub(crate) label_selector: Option<Selector>,
+    pub(crate) match_label_keys: Vec<String>,
+    pub(crate) min_domains: Option<u32>,
+    pub(crate) node_affinity_policy: String,
+    pub(crate) node_taints_policy: String,
+}
+
+impl SpreadConstraint {
+    pub(crate) fn is_hard(&self) -> bool {
+        self.when_unsatisfiable == "DoNotSchedule"
+    }
+
+    pub(crate) fn merged_selector(&self, labels: &Labels) -> Option<Selector> {
+        let mut selector = self.label_selector.clone()?;
+        selector.0.extend(from_keys(&self.match_label_keys, Operator::In, labels));
+        Some(selector)
+    }
+
+    /// Whether the scheduler counts the pod's own kind. For spread, an empty selector counts nothing.
+    pub(crate) fn counts_own(&self, labels: &Labels) -> bool {
+        self.merged_selector(labels)
+            .is_some_and(|selector| !selector.0.is_empty() && selector.matches(labels))
+    }
+}
+
+fn from_keys(keys: &[String], operator: Operator, labels: &Labels) -> impl Iterator<Item = Requirement> {
+    keys.iter().filter_map(move |key| Some(Requirement::new(key, operator, labels.value(key)?)))
+}

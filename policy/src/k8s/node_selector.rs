@@ -1,0 +1,45 @@
+//! Node selectors: alternative terms, each a list of requirements on labels and on the node's name.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Requirement;
+
+/// The only field that `matchFields` may name.
+pub(crate) const NAME_FIELD: &str = "metadata.name";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a node selector with nodeSelectorTerms")]
+pub(crate) struct NodeSelector {
+    pub(crate) node_selector_terms: Vec<NodeSelectorTerm>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a node selector term")]
+pub(crate) struct NodeSelectorTerm {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) match_expressions: Vec<Requirement>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) match_fields: Vec<Requirement>,
+}
+
+impl NodeSelectorTerm {
+    /// An empty term matches no node, unlike an empty label selector.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.match_expressions.is_empty() && self.match_fields.is_empty()
+    }
+
+    pub(crate) fn requirements(&self) -> impl Iterator<Item = &Requirement> {
+        self.match_expressions.iter().chain(&self.match_fields)
+    }
+}
+
+impl fmt::Display for NodeSelectorTerm {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if self.is_empty() {
+            return formatter.write_str("an empty term");
+        }
+        formatter.write_str(&self.requirements().map(ToString::to_string).collect::<Vec<_>>().join(" and "))
+    }
+}

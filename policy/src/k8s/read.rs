@@ -1,0 +1,77 @@
+//! Reads a typed view out of raw JSON, and spells field paths.
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use serde_path_to_error::Segment;
+
+/// A field that does not hold what Kubernetes requires there.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{path}: {cause}")]
+pub struct Unreadable {
+    /// The field, such as `spec.replicas`.
+    pub path: String,
+    /// What is wrong with it.
+    pub cause: String,
+}
+
+impl Unreadable {
+    pub(crate) fn new(path: impl Into<String>, cause: impl Into<String>) -> Self {
+        Self { path: path.into(), cause: cause.into() }
+    }
+}
+
+/// Reads `value`, which stands at the field path `at`. As in Kubernetes, null means absent.
+pub(crate) fn read<T: DeserializeOwned>(value: &Value, at: &str) -> Result<T, Unreadable> {
+    // Nulls and faults are rare, so only they pay for the copy and the path tracking.
+    T::deserialize(value).or_else(|_| {
+        serde_path_to_error::deserialize(without_nulls(value)).map_err(|error| {
+            let path = error.path().iter().fold(at.to_owned(), |path, segment| match segment {
+                Segment::Seq { index } => format!("{path}[{index}]"),
+                Segment::Map { key } | Segment::Enum { variant: key } => key_path(&path, key),
+                Segment::Unknown => path,
+            });
+            Unreadable::new(path, error.inner().to_string())
+        })
+    })
+}
+
+/// Reads the field at a JSON pointer, or its default when it is absent.
+pub(crate) fn read_at<T: DeserializeOwned + Default>(object: &Value, pointer: &str) -> Result<T, Unreadable> {
+    match object.pointer(pointer) {
+        None | Some(Value::Null) => Ok(T::default()),
+        Some(value) => T::deserialize(value).or_else(|_| read(value, &field_path("", pointer))),
+    }
+}
+
+pub(crate) fn without_nulls(value: &Value) -> Value {
+    match value {
+        Value::Null => Value::Object(Map::new()),
+        Value::Array(items) => items.iter().map(without_nulls).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(key, value)| (key.clone(), without_nulls(value)))
+            .collect(),
+        scalar => scalar.clone(),
+    }
+}
+
+/// `parent.key`, or `parent["key"]` for a key that would not survive the plain form.
+pub(crate) fn key_path(parent: &str, key: &str) -> String {
+    let is_plain =
+        !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+    match (is_plain, parent.is_empty()) {
+        (true, true) => key.to_owned(),
+        (true, false) => format!("{parent}.{key}"),
+        (false, _) => format!("{parent}[{}]", Value::from(key)),
+    }
+}
+
+/// The field path of a JSON pointer below `parent`. A final `-` stands for the list itself.
+pub(crate) fn field_path(parent: &str, pointer: &str) -> String {
+    pointer.split('/').skip(1).fold(parent.to_owned(), |path, token| match token.parse::<usize>() {
+        Ok(index) => format!("{path}[{index}]"),
+        Err(_) if token == "-" => path,
+        Err(_) => key_path(&path, &token.replace("~1", "/").replace("~0", "~")),
+    })
+}

@@ -1,0 +1,172 @@
+//! The policy: read once, checked whole, and then immutable.
+
+mod matcher;
+mod schema;
+mod spec;
+mod validate;
+mod values;
+
+use std::fmt::Write;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+pub(crate) use matcher::{Match, NamespaceUnknown};
+pub use schema::{custom_resource_definition, json_schema};
+pub(crate) use spec::{Inventory, Pin, PriorityEntry, Spec};
+pub(crate) use values::Mode;
+
+use crate::facts::Node;
+use crate::k8s::{Unreadable, read, without_nulls};
+use crate::rules::RuleName;
+
+pub(crate) const API_VERSION: &str = "placegate.io/v1";
+pub(crate) const KIND: &str = "SchedulingPolicy";
+const NAME: &str = "default";
+
+/// A valid SchedulingPolicy. The default is what holds when there is none.
+#[derive(Debug)]
+pub struct Policy {
+    pub(crate) spec: Spec,
+    /// The node pools, each as one node that stands for many.
+    pub(crate) pools: Vec<Node>,
+    written: Value,
+    digest: String,
+}
+
+/// Why the text of a policy was not taken.
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}, column {column}: {cause}")]
+pub struct PolicyError {
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1.
+    pub column: usize,
+    /// What is wrong, after the field's path where there is one.
+    pub cause: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a SchedulingPolicy")]
+struct Document {
+    api_version: String,
+    #[serde(rename = "kind")]
+    _kind: IgnoredAny,
+    #[serde(default, rename = "metadata")]
+    _metadata: IgnoredAny,
+    #[serde(default, rename = "spec")]
+    _spec: IgnoredAny,
+    #[serde(default, rename = "status")]
+    _status: IgnoredAny,
+}
+
+impl Policy {
+    /// Reads the bytes of a policy file, which holds one YAML or JSON document.
+    ///
+    /// # Errors
+    /// The first fault, with its position.
+    pub fn parse(bytes: &[u8]) -> Result<Self, PolicyError> {
+        let at = |position: placegate_yaml::Position, cause| PolicyError {
+            line: position.line,
+            column: position.column,
+            cause,
+        };
+        let documents = placegate_yaml::decode(bytes)
+            .and_then(|text| placegate_yaml::read(&text))
+            .map_err(|error| at(error.position, error.cause))?;
+        match documents.as_slice() {
+            [] => Err(PolicyError { line: 1, column: 1, cause: format!("the file holds no {KIND}") }),
+            [document] => Self::from_object(&document.value).map_err(|faults| {
+                let causes: Vec<_> = faults.iter().map(ToString::to_string).collect();
+                at(document.locate(faults.first().map_or("", |fault| &fault.path)), causes.join("; "))
+            }),
+            [_, second, ..] => {
+                Err(at(second.locate(""), "a policy file holds one document, and this is a second".into()))
+            }
+        }
+    }
+
+    /// Reads a SchedulingPolicy object.
+    ///
+    /// # Errors
+    /// Every fault that was found, each with its field path.
+    pub fn from_object(object: &Value) -> Result<Self, Vec<Unreadable>> {
+        let fault = |path, expected| vec![Unreadable::new(path, format!("expected {expected}"))];
+        if object["kind"] != KIND {
+            return Err(fault("kind", KIND));
+        }
+        let document: Document = read(object, "").map_err(|fault| vec![fault])?;
+        if document.api_version != API_VERSION {
+            return Err(fault("apiVersion", API_VERSION));
+        }
+        Self::from_spec(&object["spec"])
+    }
+
+    /// Reads the `spec` of a SchedulingPolicy.
+    ///
+    /// # Errors
+    /// Every fault that was found, each with its field path.
+    pub fn from_spec(spec: &Value) -> Result<Self, Vec<Unreadable>> {
+        let mut written = without_nulls(spec);
+        // A bare `yunikorn:` is null, and yet says that YuniKorn schedules.
+        if spec.get("yunikorn").is_some_and(Value::is_null) {
+            written["yunikorn"] = json!({});
+        }
+        let spec: Spec = read(&written, "spec").map_err(|fault| vec![fault])?;
+        let faults = validate::faults(&spec);
+        if faults.is_empty() { Ok(Self::new(spec, written)) } else { Err(faults) }
+    }
+
+    fn new(spec: Spec, written: Value) -> Self {
+        let pools =
+            spec.placement.node_pools.iter().filter(|pool| pool.max_nodes != Some(0)).map(|pool| Node {
+                name: pool.name.clone(),
+                labels: pool.labels.clone(),
+                taints: pool.taints.iter().filter(|taint| taint.blocks_scheduling()).cloned().collect(),
+                allocatable: pool.allocatable.clone(),
+                pool_size: Some(pool.max_nodes.unwrap_or(u32::MAX)),
+                ..Node::default()
+            });
+        let digest =
+            Sha256::digest(written.to_string()).iter().take(8).fold(String::new(), |mut text, byte| {
+                // Writing to a string cannot fail.
+                let _ = write!(text, "{byte:02x}");
+                text
+            });
+        Self { pools: pools.collect(), spec, written, digest }
+    }
+
+    /// Identifies the content of the spec, whatever its layout or comments.
+    pub fn digest(&self) -> &str {
+        &self.digest
+    }
+
+    /// The spec as its author wrote it.
+    pub fn written_spec(&self) -> &Value {
+        &self.written
+    }
+
+    /// Whether this object is a SchedulingPolicy, valid or not.
+    pub fn is_policy(object: &Value) -> bool {
+        object["kind"] == KIND && object["apiVersion"] == API_VERSION
+    }
+
+    /// How a rule runs; `None` when it is off.
+    pub(crate) fn mode(&self, rule: RuleName) -> Option<Mode> {
+        let has_what_it_needs = match rule {
+            RuleName::Queue => self.spec.yunikorn.is_some(),
+            RuleName::Priority => !self.spec.priority.is_empty(),
+            _ => true,
+        };
+        let by_default = (rule != RuleName::SoftPlacement).then_some(self.spec.mode);
+        self.spec.rules.get(&rule).map_or(by_default, |mode| mode.0).filter(|_| has_what_it_needs)
+    }
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self::new(Spec::default(), json!({}))
+    }
+}

@@ -1,0 +1,149 @@
+//! `match`: which workloads an entry of the policy is about.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use wildmatch::WildMatch;
+
+use crate::context::Context;
+use crate::facts::FactKind;
+use crate::k8s::{Labels, Operator, Requirement, Selector};
+use crate::workload::Workload;
+
+/// The workloads that this entry is about: all the given fields must hold. Absent, it matches everything.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a match")]
+pub(crate) struct Match {
+    /// Namespaces (globs).
+    pub(super) namespaces: Option<Globs>,
+    /// Names (globs) of the workload that the author wrote; they cover its pods too.
+    pub(super) names: Option<Globs>,
+    /// Kinds of the workload that the author wrote.
+    pub(super) kinds: Option<Vec<String>>,
+    /// Selects by the pod's labels.
+    #[schemars(with = "Option<WrittenSelector>")]
+    pod_selector: Option<StrictSelector>,
+    /// Selects by the namespace's labels.
+    #[schemars(with = "Option<WrittenSelector>")]
+    namespace_selector: Option<StrictSelector>,
+}
+
+impl Match {
+    /// Whether the workload matches; `None` when that hangs on the labels of a namespace that is not known.
+    pub(crate) fn matches(&self, context: &Context, workload: &Workload) -> Option<bool> {
+        let author = &workload.author;
+        let own_fields_hold = self.namespaces.as_ref().is_none_or(|globs| globs.matches(workload.namespace))
+            && self.names.as_ref().is_none_or(|globs| globs.matches(&author.name))
+            && self.kinds.as_ref().is_none_or(|kinds| kinds.iter().any(|kind| kind == author.kind.name()))
+            && self.pod_selector.as_ref().is_none_or(|selector| selector.0.matches(workload.labels()));
+        match &self.namespace_selector {
+            Some(selector) if own_fields_hold => context.namespace_matches(workload.namespace, &selector.0),
+            _ => Some(own_fields_hold),
+        }
+    }
+
+    /// The first entry that matches. `Err` when an earlier one cannot be decided.
+    pub(crate) fn first<'e, T>(
+        entries: &'e [T],
+        match_of: impl Fn(&T) -> &Self,
+        context: &Context,
+        workload: &Workload,
+    ) -> Result<Option<(usize, &'e T)>, NamespaceUnknown> {
+        for (index, entry) in entries.iter().enumerate() {
+            if match_of(entry).matches(context, workload).ok_or(NamespaceUnknown)? {
+                return Ok(Some((index, entry)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn is_workload_kind(name: &str) -> bool {
+        FactKind::ALL.iter().any(|kind| kind.is_workload() && kind.name() == name)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the namespace's labels are not known; supply the Namespace with --facts or --live")]
+pub(crate) struct NamespaceUnknown;
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(from = "Vec<String>")]
+pub(crate) struct Globs(#[schemars(with = "Vec<String>")] Vec<WildMatch>);
+
+impl From<Vec<String>> for Globs {
+    fn from(patterns: Vec<String>) -> Self {
+        Self(patterns.iter().map(|pattern| WildMatch::new(pattern)).collect())
+    }
+}
+
+impl Globs {
+    pub(crate) fn matches(&self, text: &str) -> bool {
+        self.0.iter().any(|glob| glob.matches(text))
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// In a policy a misspelt `matchLabels` must be an error: it would select everything.
+#[derive(Debug, Deserialize)]
+#[serde(from = "WrittenSelector")]
+struct StrictSelector(Selector);
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a label selector")]
+struct WrittenSelector {
+    #[schemars(with = "BTreeMap<String, String>")]
+    match_labels: Labels,
+    #[schemars(with = "Vec<WrittenRequirement>")]
+    match_expressions: Vec<StrictRequirement>,
+}
+
+impl From<WrittenSelector> for StrictSelector {
+    fn from(written: WrittenSelector) -> Self {
+        let mut selector = Selector::of_labels(&written.match_labels);
+        selector.0.extend(written.match_expressions.into_iter().map(|strict| strict.0));
+        Self(selector)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "WrittenRequirement")]
+struct StrictRequirement(Requirement);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a requirement with key, operator and values")]
+struct WrittenRequirement {
+    key: String,
+    operator: LabelOperator,
+    #[serde(default)]
+    values: Vec<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+enum LabelOperator {
+    In,
+    NotIn,
+    Exists,
+    DoesNotExist,
+}
+
+impl TryFrom<WrittenRequirement> for StrictRequirement {
+    type Error = &'static str;
+
+    fn try_from(
+        WrittenRequirement { key, operator, values }: WrittenRequirement,
+    ) -> Result<Self, Self::Error> {
+        let operator = match (operator, values.is_empty()) {
+            (LabelOperator::In, false) => Operator::In,
+            (LabelOperator::NotIn, false) => Operator::NotIn,
+            (LabelOperator::Exists, true) => Operator::Exists,
+            (LabelOperator::DoesNotExist, true) => Operator::DoesNotExist,
+            (_, true) => return Err("In and NotIn need at least one value"),
+            (_, false) => return Err("Exists and DoesNotExist take no values"),
+        };
+        Ok(Self(Requirement { key, operator, values }))
+    }
+}

@@ -1,0 +1,144 @@
+//! The policy's JSON Schema, for editors, and its `CustomResourceDefinition`.
+
+use schemars::generate::SchemaSettings;
+use schemars::{Schema, SchemaGenerator, json_schema};
+use serde_json::{Map, Value, json};
+
+use super::spec::Spec;
+use super::{API_VERSION, KIND, NAME};
+use crate::rules::RuleName;
+
+/// Marks the values that may be text or another scalar. A CRD can only say so by leaving the type open.
+const OPEN_TYPE: &str = "x-kubernetes-preserve-unknown-fields";
+
+pub(super) fn rule_modes(_: &mut SchemaGenerator) -> Schema {
+    let mode = json!({"enum": ["enforce", "warn", "audit", "off", false], OPEN_TYPE: true});
+    let rules: Map<_, _> =
+        RuleName::ALL.iter().map(|rule| (rule.as_str().to_owned(), mode.clone())).collect();
+    json_schema!({"type": "object", "properties": rules, "additionalProperties": false})
+}
+
+pub(super) fn quantities(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": "object", "additionalProperties": {"type": ["string", "number"], OPEN_TYPE: true}})
+}
+
+fn spec_schema() -> Value {
+    let settings = SchemaSettings::draft07().with(|settings| {
+        settings.inline_subschemas = true;
+        settings.meta_schema = None;
+    });
+    let mut schema = settings.into_generator().into_root_schema_for::<Spec>().to_value();
+    visit(&mut schema, &|fields| {
+        // Defaults would be written into stored objects, and the formats are Rust's own.
+        for keyword in ["title", "default", "format"] {
+            fields.remove(keyword);
+        }
+        if let Some(Value::String(description)) = fields.get_mut("description") {
+            *description = description.replace('\n', " ");
+        }
+    });
+    schema
+}
+
+fn visit(schema: &mut Value, change: &impl Fn(&mut Map<String, Value>)) {
+    let Some(fields) = schema.as_object_mut() else { return };
+    change(fields);
+    for (keyword, value) in fields {
+        match (keyword.as_str(), value) {
+            ("properties", Value::Object(properties)) => {
+                properties.values_mut().for_each(|inner| visit(inner, change))
+            }
+            ("items" | "additionalProperties", inner) => visit(inner, change),
+            _ => {}
+        }
+    }
+}
+
+/// The JSON Schema of a policy document.
+pub fn json_schema() -> Value {
+    let mut spec = spec_schema();
+    visit(&mut spec, &|fields| {
+        fields.remove(OPEN_TYPE);
+    });
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": KIND,
+        "type": "object",
+        "required": ["apiVersion", "kind"],
+        "additionalProperties": false,
+        "properties": {
+            "apiVersion": {"const": API_VERSION},
+            "kind": {"const": KIND},
+            "metadata": {"type": "object"},
+            "spec": spec,
+            "status": {"type": "object"},
+        },
+    })
+}
+
+/// Rewrites one schema into the structural subset that a CRD takes.
+fn make_structural(fields: &mut Map<String, Value>) {
+    if fields.get("additionalProperties") == Some(&Value::Bool(false)) {
+        fields.remove("additionalProperties");
+    }
+    if fields.contains_key(OPEN_TYPE) {
+        fields.remove("type");
+    }
+    if let Some(Value::Array(types)) = fields.get("type") {
+        fields.insert("type".to_owned(), types.first().cloned().unwrap_or_default());
+        fields.insert("nullable".to_owned(), true.into());
+    }
+}
+
+/// The `CustomResourceDefinition` of SchedulingPolicy.
+pub fn custom_resource_definition() -> Value {
+    let mut spec = spec_schema();
+    visit(&mut spec, &make_structural);
+    let column =
+        |name: &str, r#type: &str, path: &str| json!({"name": name, "type": r#type, "jsonPath": path});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "schedulingpolicies.placegate.io"},
+        "spec": {
+            "group": "placegate.io",
+            "scope": "Cluster",
+            "names": {"kind": KIND, "plural": "schedulingpolicies", "singular": "schedulingpolicy"},
+            "versions": [{
+                "name": "v1",
+                "served": true,
+                "storage": true,
+                "subresources": {"status": {}},
+                "additionalPrinterColumns": [
+                    column("Ready", "string", ".status.conditions[?(@.type==\"Ready\")].status"),
+                    column("Digest", "string", ".status.digest"),
+                    column("Age", "date", ".metadata.creationTimestamp"),
+                ],
+                "schema": {"openAPIV3Schema": {
+                    "type": "object",
+                    "properties": {"spec": spec, "status": status_schema()},
+                    "x-kubernetes-validations": [{
+                        "rule": format!("self.metadata.name == '{NAME}'"),
+                        "message": format!("the gate reads only the policy named {NAME}"),
+                    }],
+                }},
+            }],
+        },
+    })
+}
+
+fn status_schema() -> Value {
+    let text = json!({"type": "string"});
+    json!({
+        "type": "object",
+        "properties": {
+            "observedGeneration": {"type": "integer", "description": "The generation that the gate last read."},
+            "digest": {"type": "string", "description": "The digest of the policy in force."},
+            "lastGood": {"type": "object", OPEN_TYPE: true, "description": "The last valid spec, for a restart."},
+            "conditions": {"type": "array", "items": {"type": "object", "properties": {
+                "type": text, "status": text, "reason": text, "message": text, "lastTransitionTime": text,
+                "observedGeneration": {"type": "integer"},
+            }}},
+        },
+    })
+}

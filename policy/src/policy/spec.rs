@@ -1,0 +1,191 @@
+//! The policy document. These types are also the source of its JSON Schema and of the CRD.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::matcher::{Globs, Match};
+use super::schema;
+use super::values::{Deadline, Mode, RuleMode};
+use crate::k8s::{Labels, Resources, Taint};
+use crate::rules::RuleName;
+
+/// What placegate derives and refuses. Every section is optional.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a policy spec")]
+pub(crate) struct Spec {
+    /// Only `enforce` patches or refuses. `warn` gives warnings instead, and `audit` only logs and counts.
+    pub(crate) mode: Mode,
+    /// Overrides `mode` per rule: `enforce`, `warn`, `audit` or `off`.
+    #[schemars(schema_with = "schema::rule_modes")]
+    pub(crate) rules: BTreeMap<RuleName, RuleMode>,
+    /// Namespaces (globs) in which no rule runs.
+    pub(crate) exempt_namespaces: Globs,
+    /// Users that make pods on behalf of workloads, besides Kubernetes' own controllers. Replaces the
+    /// default, which is the controllers of Argo Rollouts and Knative.
+    pub(crate) trusted_controllers: Option<Vec<String>>,
+    /// Workloads for which one rule neither patches nor refuses.
+    pub(crate) exceptions: Vec<Exception>,
+    /// Settings of the `start-deadline` rule.
+    pub(crate) start_deadline: StartDeadline,
+    /// Settings of the `acme` rule.
+    pub(crate) acme: Acme,
+    /// The priority classes to give to pods. The first match wins.
+    pub(crate) priority: Vec<PriorityEntry>,
+    /// Present, even empty, when YuniKorn is the scheduler of record.
+    pub(crate) yunikorn: Option<Yunikorn>,
+    /// Settings of the `placement` rule.
+    pub(crate) placement: Placement,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an exception")]
+pub(crate) struct Exception {
+    /// The rule to turn off.
+    pub(crate) rule: RuleName,
+    #[serde(default, rename = "match")]
+    pub(crate) applies_to: Match,
+    /// Why the exception exists.
+    pub(crate) reason: String,
+    /// The last day (UTC) on which it holds, or an RFC 3339 time.
+    #[schemars(with = "Option<String>")]
+    pub(crate) until: Option<Deadline>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a map with `seconds`")]
+pub(crate) struct StartDeadline {
+    /// The `startingDeadlineSeconds` of a CronJob that states none; 300 by default.
+    pub(crate) seconds: u32,
+}
+
+impl Default for StartDeadline {
+    fn default() -> Self {
+        Self { seconds: 300 }
+    }
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a map with `holders`")]
+pub(crate) struct Acme {
+    /// Workloads that hold an ACME resolver, though it cannot be seen in their manifests.
+    pub(crate) holders: Vec<Match>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a priority entry")]
+pub(crate) struct PriorityEntry {
+    /// The PriorityClass.
+    pub(crate) class_name: String,
+    /// Refuses the class to workloads that match none of its entries.
+    #[serde(default)]
+    pub(crate) reserved: bool,
+    #[serde(default, rename = "match")]
+    pub(crate) applies_to: Match,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "YuniKorn settings")]
+pub(crate) struct Yunikorn {
+    /// Where YuniKorn and its ConfigMaps live; `yunikorn` by default.
+    pub(crate) namespace: String,
+    /// Refuses a container without CPU and memory requests.
+    pub(crate) require_resources: bool,
+    /// Who may use which queues. The first match wins; once any is listed, no match is a refusal.
+    pub(crate) members: Vec<Member>,
+}
+
+impl Default for Yunikorn {
+    fn default() -> Self {
+        Self { namespace: "yunikorn".to_owned(), require_resources: false, members: Vec::new() }
+    }
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a member")]
+pub(crate) struct Member {
+    #[serde(rename = "match")]
+    pub(crate) applies_to: Match,
+    /// The queue of a pod that names none.
+    pub(crate) default_queue: Option<String>,
+    /// The queues (globs) that its pods may reach.
+    pub(crate) allowed_queues: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "placement settings")]
+pub(crate) struct Placement {
+    /// Whether more nodes may appear: `complete` (no), `open` (yes) or `auto` (if an autoscaler is seen).
+    pub(crate) inventory: Inventory,
+    /// Nodes that may exist, though none does now.
+    pub(crate) node_pools: Vec<NodePool>,
+    /// Host paths whose data lives on one node.
+    pub(crate) datasets: Vec<Dataset>,
+    /// MetalLB pools that only some nodes can announce.
+    pub(crate) address_pools: Vec<AddressPool>,
+    /// Workloads that an operator has tied to a node. The first match wins.
+    pub(crate) pins: Vec<Pin>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Inventory {
+    #[default]
+    Auto,
+    Complete,
+    Open,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a node pool")]
+pub(crate) struct NodePool {
+    /// The name that findings use.
+    pub(crate) name: String,
+    /// How many nodes it can grow to; no limit by default.
+    pub(crate) max_nodes: Option<u32>,
+    /// The labels of its nodes.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub(crate) labels: Labels,
+    /// The taints of its nodes.
+    #[serde(default)]
+    pub(crate) taints: Vec<Taint>,
+    /// What one node offers. CPU, memory and storage that are left out count as enough.
+    #[serde(default)]
+    #[schemars(schema_with = "schema::quantities")]
+    pub(crate) allocatable: Resources,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a dataset")]
+pub(crate) struct Dataset {
+    /// The name that findings use.
+    pub(crate) name: String,
+    /// The node that holds the data.
+    pub(crate) node: String,
+    /// A pod that mounts this host path, or one below it, is pinned to the node.
+    pub(crate) path: String,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "an address pool")]
+pub(crate) struct AddressPool {
+    /// The pool's name in MetalLB.
+    pub(crate) name: String,
+    /// The labels of the nodes that can announce it.
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub(crate) node_selector: Labels,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a pin")]
+pub(crate) struct Pin {
+    #[serde(default, rename = "match")]
+    pub(crate) applies_to: Match,
+    /// The node that replaces the workload's own node selection.
+    pub(crate) node: String,
+    /// Why; pinned pods carry it in an annotation.
+    #[serde(default)]
+    pub(crate) reason: String,
+}

@@ -1,0 +1,138 @@
+//! Faults in a policy that its types cannot express. Whatever ends up in a pod is checked with care: a value
+//! that the API server refuses there would stop every pod that gets it.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::matcher::{Globs, Match};
+use super::spec::{Placement, Spec};
+use crate::k8s::{Labels, Unreadable, key_path};
+
+const DNS_NAME: &str = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*";
+const LABEL_WORD: &str = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
+
+static OBJECT_NAME: LazyLock<Regex> = LazyLock::new(|| whole(DNS_NAME));
+static LABEL_KEY: LazyLock<Regex> = LazyLock::new(|| whole(&format!("({DNS_NAME}/)?{LABEL_WORD}")));
+static LABEL_VALUE: LazyLock<Regex> = LazyLock::new(|| whole(&format!("({LABEL_WORD})?")));
+
+fn whole(pattern: &str) -> Regex {
+    Regex::new(&format!("^(?:{pattern})$")).expect("the patterns above are valid")
+}
+
+#[derive(Default)]
+struct Faults(Vec<Unreadable>);
+
+pub(super) fn faults(spec: &Spec) -> Vec<Unreadable> {
+    let mut faults = Faults::default();
+    for (index, exception) in spec.exceptions.iter().enumerate() {
+        let path = format!("spec.exceptions[{index}]");
+        faults.require(!exception.reason.trim().is_empty(), &path, "reason", "say why the exception exists");
+        faults.in_match(&format!("{path}.match"), &exception.applies_to);
+    }
+    let cause = "must be more than 10, or the CronJob controller can miss every run";
+    faults.require(spec.start_deadline.seconds > 10, "spec.startDeadline", "seconds", cause);
+    for (index, holder) in spec.acme.holders.iter().enumerate() {
+        faults.in_match(&format!("spec.acme.holders[{index}]"), holder);
+    }
+    for (index, entry) in spec.priority.iter().enumerate() {
+        let path = format!("spec.priority[{index}]");
+        faults.in_name(&path, "className", &entry.class_name);
+        faults.in_match(&format!("{path}.match"), &entry.applies_to);
+    }
+    if let Some(yunikorn) = &spec.yunikorn {
+        faults.in_name("spec.yunikorn", "namespace", &yunikorn.namespace);
+        for (index, member) in yunikorn.members.iter().enumerate() {
+            faults.in_match(&format!("spec.yunikorn.members[{index}].match"), &member.applies_to);
+        }
+    }
+    faults.in_pools(&spec.placement);
+    faults.in_pins(&spec.placement);
+    faults.0
+}
+
+impl Faults {
+    fn require(&mut self, holds: bool, parent: &str, field: &str, cause: &str) {
+        if !holds {
+            self.0.push(Unreadable::new(key_path(parent, field), cause));
+        }
+    }
+
+    fn in_name(&mut self, parent: &str, field: &str, name: &str) {
+        let cause = format!("{name:?} is not a Kubernetes name; use lower-case letters, digits, `-` and `.`");
+        self.require(name.len() <= 253 && OBJECT_NAME.is_match(name), parent, field, &cause);
+    }
+
+    fn in_labels(&mut self, parent: &str, labels: &Labels) {
+        for (key, value) in labels.iter() {
+            self.require(
+                key.len() <= 253 && LABEL_KEY.is_match(key),
+                parent,
+                key,
+                "is not a legal label key",
+            );
+            self.require(
+                LABEL_VALUE.is_match(value),
+                parent,
+                key,
+                &format!("{value:?} is not a legal label value"),
+            );
+        }
+    }
+
+    fn in_match(&mut self, path: &str, applies_to: &Match) {
+        let empty = "an empty list would match nothing; leave the field out to match everything";
+        self.require(!applies_to.namespaces.as_ref().is_some_and(Globs::is_empty), path, "namespaces", empty);
+        self.require(!applies_to.names.as_ref().is_some_and(Globs::is_empty), path, "names", empty);
+        self.require(!applies_to.kinds.as_ref().is_some_and(Vec::is_empty), path, "kinds", empty);
+        for kind in applies_to.kinds.iter().flatten() {
+            let cause = format!("{kind:?} is not a workload kind, such as Deployment, CronJob or Pod");
+            self.require(Match::is_workload_kind(kind), path, "kinds", &cause);
+        }
+    }
+
+    fn in_pools(&mut self, placement: &Placement) {
+        let mut names = HashSet::new();
+        for (index, pool) in placement.node_pools.iter().enumerate() {
+            let path = format!("spec.placement.nodePools[{index}]");
+            self.require(names.insert(&pool.name), &path, "name", "another node pool has this name");
+            self.in_labels(&format!("{path}.labels"), &pool.labels);
+            for (index, taint) in pool.taints.iter().enumerate() {
+                let path = format!("{path}.taints[{index}]");
+                let is_known = taint.blocks_scheduling() || taint.effect == "PreferNoSchedule";
+                self.require(is_known, &path, "effect", "write NoSchedule, NoExecute or PreferNoSchedule");
+                self.require(LABEL_KEY.is_match(&taint.key), &path, "key", "is not a legal taint key");
+            }
+        }
+        names.clear();
+        for (index, pool) in placement.address_pools.iter().enumerate() {
+            let path = format!("spec.placement.addressPools[{index}]");
+            self.require(names.insert(&pool.name), &path, "name", "another address pool has this name");
+            self.require(!pool.node_selector.is_empty(), &path, "nodeSelector", "give at least one label");
+            self.in_labels(&format!("{path}.nodeSelector"), &pool.node_selector);
+        }
+    }
+
+    fn in_pins(&mut self, placement: &Placement) {
+        let mut paths = HashSet::new();
+        for (index, dataset) in placement.datasets.iter().enumerate() {
+            let path = format!("spec.placement.datasets[{index}]");
+            let folder = dataset.path.trim_end_matches('/');
+            self.in_name(&path, "node", &dataset.node);
+            self.require(folder.starts_with('/'), &path, "path", "must be an absolute path below `/`");
+            self.require(paths.insert(folder), &path, "path", "another dataset has this path");
+        }
+        for (index, pin) in placement.pins.iter().enumerate() {
+            let path = format!("spec.placement.pins[{index}]");
+            self.in_name(&path, "node", &pin.node);
+            self.require(
+                pin.reason.len() <= 1024,
+                &path,
+                "reason",
+                "is over 1024 bytes, and every pinned pod carries it",
+            );
+            self.in_match(&format!("{path}.match"), &pin.applies_to);
+        }
+    }
+}

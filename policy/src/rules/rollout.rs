@@ -1,0 +1,14 @@
+//! `rollout`.
+
+use super::Rule;
+use crate::context::Context;
+use crate::finding::Report;
+use crate::workload::Workload;
+
+pub(super) struct Rollout;
+
+impl Rule for Rollout {
+    fn judge(&self, _context: &Context, _workload: &Workload, report: &mut Report) {
+        report.not_checked("this rule is not built yet");
+    }
+}

@@ -1,0 +1,46 @@
+//! `soft-placement`: refuses preferences, for clusters whose scheduler ignores them.
+
+use super::Rule;
+use crate::code::Code;
+use crate::context::Context;
+use crate::finding::{Finding, Report};
+use crate::workload::Workload;
+
+pub(super) struct SoftPlacement;
+
+impl Rule for SoftPlacement {
+    fn judge(&self, _context: &Context, workload: &Workload, report: &mut Report) {
+        let spec = &workload.pod.spec;
+        let preferred = [
+            ("nodeAffinity", spec.affinity.node.preferred.len()),
+            ("podAffinity", spec.affinity.pod.preferred.len()),
+            ("podAntiAffinity", spec.affinity.anti.preferred.len()),
+        ];
+        let terms = preferred.into_iter().filter(|(_, count)| *count > 0).map(|(affinity, _)| {
+            (
+                format!("spec.affinity.{affinity}.preferredDuringSchedulingIgnoredDuringExecution"),
+                format!("a preferred {affinity} term is only a wish, and the policy allows none"),
+                "Move it to requiredDuringSchedulingIgnoredDuringExecution, or remove it.",
+            )
+        });
+        let soft_spreads =
+            spec.topology_spread_constraints.iter().enumerate().filter(|(_, spread)| !spread.is_hard());
+        let spreads = soft_spreads.clone().map(|(index, spread)| {
+            (
+                format!("spec.topologySpreadConstraints[{index}].whenUnsatisfiable"),
+                format!(
+                    "ScheduleAnyway makes the spread over {} only a wish, and the policy allows none",
+                    spread.topology_key
+                ),
+                "Write DoNotSchedule, or remove the constraint.",
+            )
+        });
+        let total = preferred.iter().map(|(_, count)| count).sum::<usize>() + soft_spreads.count();
+        for (field, message, help) in terms.chain(spreads) {
+            report.add(
+                Finding::new(Code::SoftPlacement, workload.pod_path(&field), message, help)
+                    .with_excess(total as u64),
+            );
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Which users are controllers that act on behalf of workloads.
+
+use crate::policy::Policy;
+use crate::request::User;
+
+/// Named one by one: other accounts in `kube-system`, such as k3s's Helm jobs, apply what people wrote.
+const KUBERNETES_CONTROLLERS: [&str; 9] = [
+    "cronjob-controller",
+    "daemon-set-controller",
+    "deployment-controller",
+    "generic-garbage-collector",
+    "horizontal-pod-autoscaler",
+    "job-controller",
+    "replicaset-controller",
+    "replication-controller",
+    "statefulset-controller",
+];
+
+const TRUSTED_BY_DEFAULT: [&str; 2] =
+    ["system:serviceaccount:argo-rollouts:argo-rollouts", "system:serviceaccount:knative-serving:controller"];
+
+pub(crate) fn is_trusted(policy: &Policy, user: &User) -> bool {
+    let name = user.username.as_str();
+    let is_listed = match &policy.spec.trusted_controllers {
+        Some(listed) => listed.iter().any(|known| known == name),
+        None => TRUSTED_BY_DEFAULT.contains(&name),
+    };
+    is_listed
+        || name == "system:kube-controller-manager"
+        || name
+            .strip_prefix("system:serviceaccount:kube-system:")
+            .is_some_and(|account| KUBERNETES_CONTROLLERS.contains(&account))
+}

@@ -1,0 +1,219 @@
+//! One view of a pod and of every kind that makes pods.
+
+mod author;
+mod requests;
+mod terms;
+
+use std::borrow::Cow;
+
+use serde_json::{Value, json};
+
+pub(crate) use author::Author;
+
+use crate::context::Context;
+use crate::edit::{Edit, apply_patch, patch_for};
+use crate::facts::FactKind;
+use crate::k8s::{Labels, Meta, OwnerReference, Pod, Selector, Unreadable, field_path, read, read_at};
+
+pub(crate) const PARKED_ANNOTATION: &str = "placegate.io/parked";
+pub(crate) const PARKED_REPLICAS_ANNOTATION: &str = "placegate.io/parked-replicas";
+const DEPLOYMENT_REVISION_KEY: &str = "pod-template-hash";
+const ROLLOUT_REVISION_KEY: &str = "rollouts-pod-template-hash";
+
+const REVISION_LABELS: [&str; 3] =
+    [DEPLOYMENT_REVISION_KEY, ROLLOUT_REVISION_KEY, "controller-revision-hash"];
+/// Labels that a controller gives each pod a value of its own for.
+const POD_IDENTITY_LABELS: [&str; 3] = [
+    "statefulset.kubernetes.io/pod-name",
+    "apps.kubernetes.io/pod-index",
+    "batch.kubernetes.io/job-completion-index",
+];
+
+/// A workload, and the pod that it would produce.
+#[derive(Clone, Debug)]
+pub(crate) struct Workload<'a> {
+    pub(crate) kind: FactKind,
+    /// The object as raw JSON.
+    pub(crate) json: &'a Value,
+    pub(crate) namespace: &'a str,
+    /// The object's own metadata. For a pod it is the same as `pod.metadata` on arrival.
+    pub(crate) meta: Meta,
+    /// The workload that a person wrote: this one, unless a trusted controller made it for another.
+    pub(crate) author: Author,
+    /// The count that its author wants, even while parked: a Job's parallelism, Knative's minimum scale, and
+    /// 1 for a pod or a DaemonSet. It can be zero.
+    pub(crate) replicas: u32,
+    /// The pod, or its template, as raw JSON with `metadata` and `spec`. It is empty for a Rollout whose
+    /// `workloadRef` is not known.
+    pub(crate) pod_json: Cow<'a, Value>,
+    pub(crate) pod: Pod,
+}
+
+impl<'a> Workload<'a> {
+    pub(crate) fn read(context: &Context<'a>, kind: FactKind, json: &'a Value) -> Result<Self, Unreadable> {
+        let namespace = context.request.namespace;
+        let source = borrowed_deployment(context, kind, json).unwrap_or(json);
+        let template = source.pointer(template_pointer(kind)).filter(|template| !template.is_null());
+        let pod_json = template.map_or_else(|| Cow::Owned(json!({})), Cow::Borrowed);
+        require_maps(json, &pod_json, kind)?;
+        let pod: Pod = read(&pod_json, template_path(kind))?;
+        let meta = if kind == FactKind::Pod { pod.metadata.clone() } else { read_at(json, "/metadata")? };
+        let selector = read_selector(kind, json)?.or(read_selector(kind, source)?);
+        Ok(Self {
+            author: Author::find(context, kind, &meta, selector),
+            replicas: read_replicas(kind, json, &meta, &pod)?,
+            kind,
+            json,
+            namespace,
+            meta,
+            pod_json,
+            pod,
+        })
+    }
+
+    /// The same workload, with its pod edited.
+    pub(crate) fn with_pod_edits<'e>(
+        &self,
+        edits: impl IntoIterator<Item = &'e Edit>,
+    ) -> Result<Self, Unreadable> {
+        let mut pod_json = self.pod_json.as_ref().clone();
+        apply_patch(&mut pod_json, &patch_for(&self.pod_json, edits), template_path(self.kind))?;
+        Ok(Self {
+            pod: read(&pod_json, template_path(self.kind))?,
+            pod_json: Cow::Owned(pod_json),
+            meta: self.meta.clone(),
+            author: self.author.clone(),
+            ..*self
+        })
+    }
+
+    /// The pod's labels.
+    pub(crate) fn labels(&self) -> &Labels {
+        &self.pod.metadata.labels
+    }
+
+    /// The path in the object of a field of the pod, such as `spec.nodeSelector`.
+    pub(crate) fn pod_path(&self, field: &str) -> String {
+        match template_path(self.kind) {
+            "" => field.to_owned(),
+            template => format!("{template}.{field}"),
+        }
+    }
+
+    /// The path in the object of a JSON pointer into the pod.
+    pub(crate) fn pod_pointer_path(&self, pointer: &str) -> String {
+        field_path(template_path(self.kind), pointer)
+    }
+
+    pub(crate) fn replicas_path(&self) -> &'static str {
+        match self.kind {
+            FactKind::Job => "spec.parallelism",
+            FactKind::CronJob => "spec.jobTemplate.spec.parallelism",
+            FactKind::KnativeService => "spec.template.metadata.annotations",
+            _ => "spec.replicas",
+        }
+    }
+
+    /// Whether this is a DaemonSet or, by a trusted controller's word, one of its pods.
+    pub(crate) fn is_daemon(&self) -> bool {
+        self.author.kind == FactKind::DaemonSet
+    }
+
+    pub(crate) fn is_parked(&self) -> bool {
+        is_parked(self.kind, &self.meta)
+    }
+
+    /// The label that tells this workload's revisions apart, where two of them can run at once.
+    pub(crate) fn revision_key(&self) -> Option<&'static str> {
+        match self.kind {
+            FactKind::Deployment | FactKind::KnativeService => Some(DEPLOYMENT_REVISION_KEY),
+            FactKind::Rollout => Some(ROLLOUT_REVISION_KEY),
+            _ => [ROLLOUT_REVISION_KEY, DEPLOYMENT_REVISION_KEY]
+                .into_iter()
+                .find(|key| self.labels().contains(key)),
+        }
+    }
+
+    /// What selects the pods of all this workload's revisions. With no owner known, the pod's labels stand in.
+    pub(crate) fn own_selector(&self) -> Selector {
+        let mut selector = self.author.selector.clone().unwrap_or_else(|| Selector::of_labels(self.labels()));
+        selector
+            .0
+            .retain(|own| !REVISION_LABELS.iter().chain(&POD_IDENTITY_LABELS).any(|key| *key == own.key));
+        selector
+    }
+}
+
+/// Serde also reads a struct from a list, and a pointer finds nothing below a scalar. Neither may pass for
+/// a workload with nothing wrong.
+fn require_maps(json: &Value, pod_json: &Value, kind: FactKind) -> Result<(), Unreadable> {
+    let own = ["/metadata", "/spec", "/spec/jobTemplate", "/spec/jobTemplate/spec"]
+        .map(|pointer| (json, "", pointer));
+    let of_pod = ["", "/metadata", "/spec"].map(|pointer| (pod_json, template_path(kind), pointer));
+    for (object, at, pointer) in own.into_iter().chain(of_pod) {
+        if object.pointer(pointer).is_some_and(|value| !value.is_object() && !value.is_null()) {
+            return Err(Unreadable::new(field_path(at, pointer), "expected a map"));
+        }
+    }
+    Ok(())
+}
+
+fn template_pointer(kind: FactKind) -> &'static str {
+    match kind {
+        FactKind::Pod => "",
+        FactKind::CronJob => "/spec/jobTemplate/spec/template",
+        _ => "/spec/template",
+    }
+}
+
+fn template_path(kind: FactKind) -> &'static str {
+    match kind {
+        FactKind::Pod => "",
+        FactKind::CronJob => "spec.jobTemplate.spec.template",
+        _ => "spec.template",
+    }
+}
+
+/// The Deployment whose template a Rollout borrows.
+fn borrowed_deployment<'a>(context: &Context<'a>, kind: FactKind, json: &Value) -> Option<&'a Value> {
+    let reference = json.pointer("/spec/workloadRef").filter(|_| kind == FactKind::Rollout)?;
+    let OwnerReference { kind, name, .. } = read(reference, "").ok()?;
+    context.document(FactKind::named("apps", &kind)?, context.request.namespace, &name)
+}
+
+pub(crate) fn read_selector(kind: FactKind, json: &Value) -> Result<Option<Selector>, Unreadable> {
+    match kind {
+        FactKind::Pod | FactKind::CronJob | FactKind::KnativeService => Ok(None),
+        FactKind::ReplicationController => {
+            Ok(read_at::<Option<Labels>>(json, "/spec/selector")?.as_ref().map(Selector::of_labels))
+        }
+        _ => read_at(json, "/spec/selector"),
+    }
+}
+
+pub(crate) fn can_be_parked(kind: FactKind) -> bool {
+    matches!(kind, FactKind::Deployment | FactKind::StatefulSet | FactKind::Rollout | FactKind::CronJob)
+}
+
+fn is_parked(kind: FactKind, meta: &Meta) -> bool {
+    can_be_parked(kind) && meta.annotations.contains(PARKED_ANNOTATION)
+}
+
+fn read_replicas(kind: FactKind, json: &Value, meta: &Meta, pod: &Pod) -> Result<u32, Unreadable> {
+    let number = |annotations: &Labels, key| annotations.value(key)?.parse().ok();
+    let count: Option<u32> = match kind {
+        FactKind::Pod | FactKind::DaemonSet => None,
+        FactKind::Job => read_at(json, "/spec/parallelism")?,
+        FactKind::CronJob => read_at(json, "/spec/jobTemplate/spec/parallelism")?,
+        FactKind::KnativeService => ["autoscaling.knative.dev/min-scale", "autoscaling.knative.dev/minScale"]
+            .into_iter()
+            .find_map(|key| number(&pod.metadata.annotations, key)),
+        _ => match read_at(json, "/spec/replicas")? {
+            Some(0) if is_parked(kind, meta) => {
+                number(&meta.annotations, PARKED_REPLICAS_ANNOTATION).or(Some(0))
+            }
+            count => count,
+        },
+    };
+    Ok(count.unwrap_or(1))
+}

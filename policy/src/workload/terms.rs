@@ -1,0 +1,39 @@
+//! Whether a pod's terms are about the pod's own kind.
+
+use super::Workload;
+use crate::context::Context;
+use crate::k8s::{PodAffinityTerm, Selector};
+
+impl Workload<'_> {
+    /// Whether the pod may match. A template lacks the revision label that its pods will have.
+    pub(crate) fn may_be_selected_by(&self, selector: &Selector) -> bool {
+        let is_pending = |key: &str| self.revision_key() == Some(key) && !self.labels().contains(key);
+        selector
+            .0
+            .iter()
+            .all(|requirement| is_pending(&requirement.key) || requirement.matches(self.labels()))
+    }
+
+    /// Whether the term covers the pod's own namespace; `None` when that is not known.
+    pub(crate) fn is_in_namespaces_of(&self, context: &Context, term: &PodAffinityTerm) -> Option<bool> {
+        if term.namespaces.iter().any(|namespace| namespace == self.namespace) {
+            return Some(true);
+        }
+        match &term.namespace_selector {
+            Some(selector) => context.namespace_matches(self.namespace, selector),
+            None => Some(term.namespaces.is_empty()),
+        }
+    }
+
+    /// Whether an anti-affinity term is sure to keep two pods of one revision apart.
+    pub(crate) fn repels_own(&self, context: &Context, term: &PodAffinityTerm) -> bool {
+        let spares_own_revision =
+            term.mismatch_label_keys.iter().any(|key| Some(key.as_str()) == self.revision_key());
+        let names_one_pod =
+            term.match_label_keys.iter().any(|key| super::POD_IDENTITY_LABELS.contains(&key.as_str()));
+        term.selects_own(self.labels())
+            && !spares_own_revision
+            && !names_one_pod
+            && self.is_in_namespaces_of(context, term) == Some(true)
+    }
+}

@@ -1,0 +1,189 @@
+//! Every fixture gets what it expects, and is held to the properties that all rules share.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use placegate_policy::{Code, Request, Verdict};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::support::{World, create, documents, namespace_of, update};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+struct Expect {
+    findings: Vec<ExpectedFinding>,
+    allowed: Option<bool>,
+    not_checked: Vec<String>,
+    object: Option<Value>,
+    pod: Option<Value>,
+    eligible_nodes: Option<Vec<String>>,
+    queue: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ExpectedFinding {
+    code: String,
+    path: String,
+    #[serde(default)]
+    says: String,
+}
+
+struct Fixture {
+    expect: Expect,
+    world: World,
+    subject: Value,
+    old: Option<Value>,
+}
+
+impl Fixture {
+    fn read(path: &Path) -> Self {
+        let mut objects = documents(&fs::read_to_string(path).unwrap());
+        let subject = objects.pop().unwrap();
+        let expect = serde_json::from_value::<Option<_>>(objects.remove(0)["expect"].take())
+            .unwrap()
+            .unwrap_or_default();
+        let identity = |object: &Value| {
+            [&object["apiVersion"], &object["kind"], &object["metadata"]["name"]]
+                .map(Value::to_string)
+                .join(namespace_of(object))
+        };
+        let old = objects.iter().find(|object| identity(object) == identity(&subject)).cloned();
+        Self { expect, world: World::of(&objects), subject, old }
+    }
+
+    fn request<'a>(&'a self, object: &'a Value) -> Request<'a> {
+        self.old.as_ref().map_or_else(|| create(object), |old| update(old, object))
+    }
+}
+
+/// Runs `holds` on every fixture, and names all for which it does not.
+fn for_each_fixture(holds: impl Fn(&Fixture) -> Result<(), String>) {
+    let entries = |folder: &Path| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures");
+    let paths: Vec<PathBuf> =
+        entries(&root).filter(|path| path.is_dir()).flat_map(|folder| entries(&folder)).collect();
+    assert!(!paths.is_empty());
+    let failure = |path: &PathBuf| {
+        println!("{}", path.display());
+        Some(format!(
+            "{}: {}",
+            path.strip_prefix(&root).unwrap().display(),
+            holds(&Fixture::read(path)).err()?
+        ))
+    };
+    let failures: Vec<_> = paths.iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+}
+
+fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(complaint()) }
+}
+
+fn is_part_of(part: &Value, whole: &Value) -> bool {
+    match (part, whole) {
+        (Value::Object(part), Value::Object(_)) => {
+            part.iter().all(|(key, value)| is_part_of(value, &whole[key]))
+        }
+        (Value::Array(part), Value::Array(whole)) => {
+            part.len() == whole.len() && part.iter().zip(whole).all(|(part, whole)| is_part_of(part, whole))
+        }
+        _ => part == whole,
+    }
+}
+
+fn findings_hold(expect: &Expect, verdict: &Verdict) -> Result<(), String> {
+    let all_found = expect.findings.iter().all(|expected| {
+        verdict.findings.iter().any(|found| {
+            found.code.as_str() == expected.code
+                && found.path == expected.path
+                && found.to_string().contains(&expected.says)
+        })
+    });
+    let found =
+        || verdict.findings.iter().map(|finding| format!("{} {finding}", finding.path)).collect::<Vec<_>>();
+    require(all_found && expect.findings.len() == verdict.findings.len(), || {
+        format!("found {:#?}", found())
+    })?;
+    let allowed =
+        expect.allowed.unwrap_or(!expect.findings.iter().any(|finding| finding.code.starts_with("E_")));
+    require(verdict.allowed() == allowed, || format!("allowed is {}", verdict.allowed()))?;
+    let listed = |rule: &String| verdict.not_checked.iter().any(|gap| gap.rule == rule);
+    require(expect.not_checked.iter().all(listed), || format!("not checked: {:?}", verdict.not_checked))
+}
+
+#[test]
+fn each_fixture_gets_what_it_expects() {
+    for_each_fixture(|fixture| {
+        let (expect, gate, request) =
+            (&fixture.expect, fixture.world.gate(), fixture.request(&fixture.subject));
+        let checked = gate.check(&request).unwrap();
+        findings_hold(expect, &checked.verdict)?;
+        let is_in = |part: &Option<Value>, whole: &Value| {
+            require(part.as_ref().is_none_or(|part| is_part_of(part, whole)), || format!("got {whole}"))
+        };
+        is_in(&expect.object, &checked.object)?;
+        let explanation = gate.explain(&request).unwrap().unwrap_or_default();
+        is_in(&expect.pod, &explanation.pod)?;
+        let eligible: Vec<_> = explanation.eligible_nodes().collect();
+        require(expect.eligible_nodes.as_ref().is_none_or(|nodes| *nodes == eligible), || {
+            format!("eligible: {eligible:?}")
+        })?;
+        require(expect.queue.is_none() || expect.queue == explanation.queue, || {
+            format!("queue: {:?}", explanation.queue)
+        })
+    });
+}
+
+#[test]
+fn a_second_pass_changes_nothing_and_misses_nothing() {
+    for_each_fixture(|fixture| {
+        let gate = fixture.world.gate();
+        let first = gate.check(&fixture.request(&fixture.subject)).unwrap();
+        let second = gate.check(&fixture.request(&first.object)).unwrap().verdict;
+        require(second.patch.is_empty(), || format!("second patch: {}", second.patch))?;
+        require(second.findings == first.verdict.findings, || {
+            format!("second findings: {:?}", second.findings)
+        })
+    });
+}
+
+#[test]
+fn the_pod_of_a_workload_settles_after_one_patch() {
+    for_each_fixture(|fixture| {
+        let gate = fixture.world.gate();
+        let Some(explanation) = gate.explain(&create(&fixture.subject)).unwrap() else { return Ok(()) };
+        let first = gate.check(&create(&explanation.pod)).unwrap();
+        let second = gate.mutate(&create(&first.object)).unwrap();
+        require(second.patch.is_empty(), || format!("second patch: {}", second.patch))
+    });
+}
+
+#[test]
+fn no_template_is_ever_patched() {
+    for_each_fixture(|fixture| {
+        let stored = fixture.world.gate().check(&fixture.request(&fixture.subject)).unwrap().object;
+        let is_kept = |pointer: &&str| stored.pointer(pointer) == fixture.subject.pointer(pointer);
+        require(["/spec/template", "/spec/jobTemplate"].iter().all(is_kept), || format!("stored as {stored}"))
+    });
+}
+
+#[test]
+fn an_unchanged_update_is_never_refused() {
+    for_each_fixture(|fixture| {
+        let verdict = fixture.world.check(&update(&fixture.subject, &fixture.subject));
+        require(verdict.allowed(), || format!("refused: {:?}", verdict.findings))
+    });
+}
+
+#[test]
+fn every_finding_says_what_to_change() {
+    for_each_fixture(|fixture| {
+        fixture.world.check(&fixture.request(&fixture.subject)).findings.iter().try_for_each(|finding| {
+            let is_whole = finding.help.ends_with(['.', '?']) && !finding.message.ends_with('.');
+            let has_place = !finding.path.is_empty() || finding.code == Code::PolicyInvalid;
+            require(is_whole && has_place, || format!("badly worded: {finding}"))
+        })
+    });
+}

@@ -1,0 +1,4 @@
+//! The engine through its public interface, with no cluster.
+
+mod fixtures;
+mod support;

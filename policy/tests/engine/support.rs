@@ -1,0 +1,93 @@
+//! A small world to put requests to.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use placegate_policy::{
+    DEFAULT_HOME_NAMESPACE, Fact, FactKind, Facts, Gate, Operation, Policy, Request, User, Verdict,
+};
+use serde_json::Value;
+
+pub(crate) fn documents(text: &str) -> Vec<Value> {
+    placegate_yaml::read(text).unwrap().into_iter().map(|document| document.value).collect()
+}
+
+pub(crate) fn now() -> Timestamp {
+    "2027-01-01T00:00:00Z".parse().unwrap()
+}
+
+pub(crate) fn namespace_of(object: &Value) -> &str {
+    object["metadata"]["namespace"].as_str().unwrap_or("default")
+}
+
+/// The creation of an object by an unknown user. Change it with `Request { .., ..create(&object) }`.
+pub(crate) fn create(object: &Value) -> Request<'_> {
+    Request::create(object, namespace_of(object), now())
+}
+
+pub(crate) fn update<'a>(old: &'a Value, new: &'a Value) -> Request<'a> {
+    Request { operation: Operation::Update(old), ..create(new) }
+}
+
+pub(crate) fn user(name: &str) -> User {
+    User { username: name.to_owned(), groups: vec!["system:authenticated".to_owned()] }
+}
+
+pub(crate) fn controller(name: &str) -> User {
+    user(&format!("system:serviceaccount:kube-system:{name}"))
+}
+
+/// Each finding as `CODE path`, with `(admitted)` after a refusal that was lifted.
+pub(crate) fn summary(verdict: &Verdict) -> Vec<String> {
+    let line = |finding: &placegate_policy::Finding| {
+        let lifted = finding.code.as_str().starts_with("E_") && !finding.refuses();
+        format!("{} {}{}", finding.code, finding.path, if lifted { " (admitted)" } else { "" })
+    };
+    verdict.findings.iter().map(line).collect()
+}
+
+#[derive(Default)]
+pub(crate) struct World {
+    pub(crate) policy: Policy,
+    pub(crate) facts: Facts,
+}
+
+impl World {
+    /// A SchedulingPolicy among the objects is the policy, and the rest are facts.
+    pub(crate) fn of(objects: &[Value]) -> Self {
+        let mut world = Self::default();
+        for object in objects {
+            world.add(object);
+        }
+        world
+    }
+
+    pub(crate) fn add(&mut self, object: &Value) {
+        if Policy::is_policy(object) {
+            self.policy = Policy::from_object(object).unwrap();
+        } else if let Some(fact) = Fact::whole(&Arc::new(object.clone()), "default").unwrap() {
+            self.facts.insert(fact);
+        }
+    }
+
+    /// Takes the YAML of a policy's `spec`.
+    pub(crate) fn with_policy(self, spec: &str) -> Self {
+        Self { policy: Policy::from_spec(&documents(spec)[0]).unwrap(), ..self }
+    }
+
+    pub(crate) fn gate(&self) -> Gate<'_> {
+        Gate { policy: &self.policy, facts: &self.facts, home_namespace: DEFAULT_HOME_NAMESPACE }
+    }
+
+    /// Mutates and then validates.
+    pub(crate) fn check(&self, request: &Request) -> Verdict {
+        self.gate().check(request).unwrap().verdict
+    }
+
+    /// A write to the `scale` subresource of a workload in `default`.
+    pub(crate) fn scale(&self, kind: FactKind, name: &str, from: u32, to: u32, by: &User) -> Verdict {
+        let scale = |replicas: u32| serde_json::json!({"apiVersion": "autoscaling/v1", "kind": "Scale", "metadata": {"name": name}, "spec": {"replicas": replicas}});
+        let (old, new) = (scale(from), scale(to));
+        self.check(&Request { scale_of: Some(kind), user: Some(by), ..update(&old, &new) })
+    }
+}
