@@ -21,10 +21,9 @@ test: tools ## Run every test, including those against a real control plane
 test-image: tools image ## Serve a real API server from the image, run by podman
 	$(CARGO) test --locked --features image-tests --test cluster image::
 
-bench: ## Measure the release binary; choose rows with ROWS="throughput memory"
+bench: ## Measure the release binary; choose rows with ROWS="throughput latency memory check soak"
 	scripts/tools.sh conftest
-	$(CARGO) build --locked --release --bin placegate --bin bench
-	@$(TARGET)/release/bench $(TARGET)/release/placegate $(ROWS)
+	$(CARGO) bench --locked --bench performance -- $(ROWS)
 
 lint: ## Run rustfmt, clippy and shellcheck
 	scripts/tools.sh shellcheck

@@ -1,5 +1,13 @@
 //! Black-box tests of the binary behind a real control plane. `make test` runs them.
 
+mod continuity;
 mod control_plane;
+mod differential;
 mod guards;
+#[cfg(feature = "image-tests")]
+mod image;
+mod placement;
+mod reload;
+mod revision_scope;
+mod rules;
 mod stand_in;

@@ -101,10 +101,17 @@ impl<'a> Gate<'a> {
 
     /// Kills every replica, starts new ones and waits until they serve.
     pub fn restart(&mut self) {
+        self.while_stopped(|| ());
+    }
+
+    /// Like [`restart`](Self::restart), running `action` while no replica does.
+    pub fn while_stopped<T>(&mut self, action: impl FnOnce() -> T) -> T {
         let count = self.replicas.drain(..).count();
+        let outcome = action();
         self.replicas = (0..count).map(|_| self.spawn_replica()).collect();
         self.service.set_endpoints(&self.replicas);
         self.wait_until_serving();
+        outcome
     }
 
     /// Replaces the replicas as a Deployment would: a new one turns ready, then an old one gets SIGTERM.

@@ -1,0 +1,174 @@
+//! Pod creation through one real API server, with a namespace for each way of admitting pods.
+
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use placegate_testbed::{Cluster, Gate, GateOptions, Installation, Server, merged, policy, wait_until};
+use serde_json::{Value, json};
+
+use crate::fleet::{self, Fleet};
+use crate::{Bench, ready_made, row};
+
+/// No webhook, ready-made answers, the gate, and built-in policies.
+const NAMESPACES: [&str; 4] = ["team-0", "team-1", "team-2", "team-3"];
+const BUILT_IN_FLAGS: [&str; 2] = [
+    "--feature-gates=MutatingAdmissionPolicy=true",
+    "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
+];
+
+/// In milliseconds.
+struct Latency {
+    median: f64,
+    p99: f64,
+}
+
+pub(crate) fn measure(bench: &Bench) {
+    eprintln!("latency: starting a cluster");
+    let fleet = Fleet::small(bench);
+    let cluster = Cluster::with_api_server_flags(&BUILT_IN_FLAGS);
+    let facts = fleet.infrastructure();
+    for fact in &facts {
+        cluster.create(fact).ok();
+    }
+    let gate = Gate::start_with(&cluster, GateOptions { binary: bench.binary.clone(), ..Default::default() });
+    gate.set_policy(fleet.policy());
+    // Past the test bed's stand-in for the Service, which the other arms do not pay for.
+    Installation::redirect(&cluster, gate.replicas()[0].port);
+
+    let facts = cluster.scratch().write("facts.yaml", &fleet::stream(&facts));
+    let policy = cluster.scratch().write("policy.yaml", &policy(fleet.policy()).to_string());
+    let recorded = Server::standalone_from(&bench.binary, &["--facts", &facts, "--policy", &policy]);
+    register_arms(&cluster, &recorded);
+
+    let count = bench.size(2000);
+    let pods: Vec<_> = (0..2 * count).map(|number| pod(fleet, number)).collect();
+    warm_up(&cluster, &pod(fleet, 2 * count), &pods);
+    let (first, second) = pods.split_at(pods.len() / 2);
+    eprintln!("latency: quiet");
+    let quiet = create(&cluster, first);
+    eprintln!("latency: while nodes change");
+    let (busy, rate) = while_nodes_change(&cluster, fleet, || create(&cluster, second));
+    report(&quiet, &busy, rate);
+}
+
+fn pod(fleet: Fleet, number: u32) -> Value {
+    merged(fleet::pod(&fleet::replica_set(&fleet.deployment(number)), number), "metadata: {namespace: null}")
+}
+
+/// Narrows the chart's registrations to the gate's namespace, and copies them for the ready-made server.
+fn register_arms(cluster: &Cluster, recorded: &Server) {
+    let (url, bundle) = ready_made::start(recorded.reviewer());
+    let only = |namespace| json!({"matchLabels": {"kubernetes.io/metadata.name": namespace}});
+    for kind in ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"] {
+        let mut own = cluster.get(kind, "placegate").ok();
+        let webhooks = own["webhooks"].as_array_mut().expect("a list of webhooks");
+        webhooks.retain(|webhook| webhook["failurePolicy"] == "Fail");
+        let mut copies = Vec::new();
+        for webhook in webhooks {
+            webhook["namespaceSelector"] = only(NAMESPACES[2]);
+            let url =
+                format!("{url}{}", webhook["clientConfig"]["service"]["path"].as_str().unwrap_or_default());
+            let client = json!({"service": null, "url": url, "caBundle": bundle});
+            copies.push(merged(
+                &*webhook,
+                json!({"namespaceSelector": only(NAMESPACES[1]), "clientConfig": client}),
+            ));
+        }
+        let (version, metadata) = (&own["apiVersion"], json!({"name": "ready-made"}));
+        cluster
+            .create(json!({"apiVersion": version, "kind": kind, "metadata": metadata, "webhooks": copies}))
+            .ok();
+        cluster.replace(own).ok();
+    }
+    cluster.apply_all(include_str!("built-in.yaml"));
+}
+
+/// Waits until each arm injects what it should, then has every answer recorded.
+fn warm_up(cluster: &Cluster, probe: &Value, pods: &[Value]) {
+    let dry_run = |namespace, pod| cluster.within(namespace).dry_run().create(pod).ok();
+    wait_until("each namespace has its own admission", || {
+        let classes =
+            NAMESPACES.map(|namespace| dry_run(namespace, probe)["spec"]["priorityClassName"].take());
+        classes == [Value::Null, json!("standard"), json!("standard"), json!("standard")]
+    });
+    for pod in pods {
+        dry_run(NAMESPACES[1], pod);
+    }
+}
+
+/// Creates each pod in every namespace, in a random order so that no arm always follows another.
+fn create(cluster: &Cluster, pods: &[Value]) -> [Latency; 4] {
+    let mut arms = NAMESPACES.map(|namespace| (cluster.within(namespace), Vec::new()));
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut order = [0, 1, 2, 3];
+    for pod in pods {
+        rng.shuffle(&mut order);
+        for arm in order {
+            let (client, times) = &mut arms[arm];
+            let start = Instant::now();
+            let reply = client.create(pod);
+            times.push(start.elapsed());
+            reply.clean();
+        }
+    }
+    arms.map(|(_, mut times)| {
+        times.sort();
+        let percentile = |percent: usize| times[times.len() * percent / 100].as_secs_f64() * 1e3;
+        Latency { median: percentile(50), p99: percentile(99) }
+    })
+}
+
+/// Runs `work` during 100 status updates a second, and also returns the rate that was reached.
+fn while_nodes_change<T>(cluster: &Cluster, fleet: Fleet, work: impl FnOnce() -> T) -> (T, f64) {
+    std::thread::scope(|scope| {
+        let (working, done) = mpsc::channel::<()>();
+        let heartbeats = scope.spawn(move || {
+            let (start, mut sent) = (Instant::now(), 0);
+            let due = |sent| (Duration::from_millis(10) * sent).saturating_sub(start.elapsed());
+            while done.recv_timeout(due(sent)) == Err(mpsc::RecvTimeoutError::Timeout) {
+                let condition =
+                    json!({"type": "Ready", "status": "True", "message": format!("heartbeat {sent}")});
+                let name = format!("node-{}/status", sent % fleet.nodes);
+                cluster.patch("Node", &name, json!({"status": {"conditions": [condition]}})).ok();
+                sent += 1;
+            }
+            f64::from(sent) / start.elapsed().as_secs_f64()
+        });
+        let outcome = work();
+        drop(working);
+        (outcome, heartbeats.join().expect("the heartbeats were stored"))
+    })
+}
+
+fn report(
+    [none, ready, gate, built_in]: &[Latency; 4],
+    [_, busy_ready, busy_gate, _]: &[Latency; 4],
+    rate: f64,
+) {
+    let both = |latency: &Latency| format!("median {:.2} ms, p99 {:.2} ms", latency.median, latency.p99);
+    let ms = |value: f64| format!("{value:.2} ms");
+    row("Pod creation, no webhook", &both(none), None, "");
+    for (name, arm, target) in [
+        ("ready-made answers", ready, ""),
+        ("built-in admission policy, mutation only", built_in, ""),
+        ("placegate", gate, "below the built-in policy"),
+    ] {
+        row(
+            &format!("Pod creation, {name}; median to no webhook"),
+            &both(arm),
+            Some(arm.median / none.median),
+            target,
+        );
+    }
+    row(
+        "placegate's median to ready-made",
+        &ms(gate.median),
+        Some(gate.median / ready.median),
+        "at most 1.1",
+    );
+    row("placegate's p99 to ready-made", &ms(gate.p99), Some(gate.p99 / ready.p99), "at most 1.1");
+    let measure = format!("placegate's p99 during {rate:.0} node updates a second, to quiet");
+    row(&measure, &ms(busy_gate.p99), Some(busy_gate.p99 / gate.p99), "at most 1.2");
+    let measure = "The same for ready-made answers: the API server's own share";
+    row(measure, &ms(busy_ready.p99), Some(busy_ready.p99 / ready.p99), "");
+}

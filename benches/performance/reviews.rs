@@ -1,0 +1,158 @@
+//! Reviews sent straight to a gate over TLS: throughput, and the soak.
+
+use std::time::Instant;
+
+use placegate_testbed::{Review, Reviewer, Scratch, Server, merged, policy};
+use serde_json::{Value, json};
+
+use crate::fleet::{self, Fleet};
+use crate::{Bench, row, usage};
+
+const CONNECTIONS: usize = 4;
+const ROUNDS: usize = 5;
+const CONTROLLER: &str = "system:serviceaccount:kube-system:replicaset-controller";
+const RULES: [&str; 9] = [
+    "queue",
+    "revision-scope",
+    "start-deadline",
+    "priority",
+    "acme",
+    "placement",
+    "rollout",
+    "parked",
+    "soft-placement",
+];
+
+type Request = (&'static str, Vec<u8>);
+
+/// A gate on facts from a file.
+struct Subject {
+    server: Server,
+    reviewer: Reviewer,
+    scratch: Scratch,
+}
+
+/// One pass over the requests.
+struct Pass {
+    per_second: f64,
+    cpu_microseconds: f64,
+}
+
+impl Subject {
+    fn start(bench: &Bench, facts: &[Value], spec: &Value) -> Self {
+        let scratch = Scratch::default();
+        let facts = scratch.write("facts.yaml", &fleet::stream(facts));
+        let policy = scratch.write("policy.yaml", &policy(spec).to_string());
+        let server = Server::standalone_from(&bench.binary, &["--facts", &facts, "--policy", &policy]);
+        Self { reviewer: server.reviewer(), server, scratch }
+    }
+
+    /// Each pod's two reviews. Half come from the controller, and half from a person.
+    fn requests(&self, bench: &Bench, facts: &[Value]) -> Vec<Request> {
+        let owners: Vec<_> = facts.iter().filter(|fact| fact["kind"] == "ReplicaSet").collect();
+        let pods = (0..bench.size(10_000)).zip(owners.iter().cycle());
+        pods.flat_map(|(number, owner)| {
+            let mut review = Review::create(fleet::pod(owner, number));
+            if number.is_multiple_of(2) {
+                review = review.by(CONTROLLER, &["system:serviceaccounts"]);
+            }
+            let answer = self.reviewer.admit(&review);
+            assert!(answer.allowed && !answer.patch.is_empty(), "{}", answer.message);
+            assert_eq!(answer.warnings, [""; 0]);
+            let first = review.body.to_string();
+            review.body["request"]["object"] = answer.object;
+            [("/mutate", first.into_bytes()), ("/validate", review.body.to_string().into_bytes())]
+        })
+        .collect()
+    }
+
+    fn pass(&self, requests: &[Request]) -> Pass {
+        let (start, cpu) = (Instant::now(), usage::cpu_seconds(self.server.id()));
+        std::thread::scope(|scope| {
+            for share in requests.chunks(requests.len().div_ceil(CONNECTIONS)) {
+                scope.spawn(move || {
+                    for (route, body) in share {
+                        let (status, answer) =
+                            self.reviewer.post(route, "application/json", body).expect("an answer");
+                        assert!(status == 200 && answer.contains(r#""allowed":true"#), "{answer}");
+                    }
+                });
+            }
+        });
+        let count = f64::from(u32::try_from(requests.len()).expect("a modest count"));
+        let cpu_microseconds = (usage::cpu_seconds(self.server.id()) - cpu) * 1e6 / count;
+        Pass { per_second: count / start.elapsed().as_secs_f64(), cpu_microseconds }
+    }
+}
+
+fn facts(fleet: Fleet) -> Vec<Value> {
+    let mut facts = fleet.infrastructure();
+    for number in 0..fleet.workloads {
+        let with_uid =
+            |object, kind| merged(object, json!({"metadata": {"uid": format!("{kind}-{number}")}}));
+        let deployment = with_uid(fleet.deployment(number), "deployment");
+        facts.extend([with_uid(fleet::replica_set(&deployment), "replica-set"), deployment]);
+    }
+    facts
+}
+
+pub(crate) fn throughput(bench: &Bench) {
+    eprintln!("throughput: starting three gates");
+    let (small, large) = (Fleet::small(bench), Fleet::large(bench));
+    let [(full, requests), (big, big_requests)] = [small, large].map(|fleet| {
+        let facts = facts(fleet);
+        let subject = Subject::start(bench, &facts, &fleet.policy());
+        let requests = subject.requests(bench, &facts);
+        (subject, requests)
+    });
+    let off: Value = RULES.into_iter().map(|rule| (rule, "off")).collect();
+    let null = Subject::start(bench, &facts(small), &merged(small.policy(), json!({"rules": off})));
+
+    // Taking turns spreads the machine's changing load over all three.
+    let mut arms = [(&null, &requests, vec![]), (&full, &requests, vec![]), (&big, &big_requests, vec![])];
+    for round in 1..=ROUNDS {
+        eprintln!("throughput: round {round} of {ROUNDS}");
+        for (subject, requests, passes) in &mut arms {
+            passes.push(subject.pass(requests));
+        }
+    }
+    let [null, full, big] = arms.map(|(_, _, mut passes)| {
+        passes.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
+        passes.swap_remove(ROUNDS / 2)
+    });
+
+    let shown =
+        |pass: &Pass| format!("{:.0}/s, {:.0} µs of server CPU each", pass.per_second, pass.cpu_microseconds);
+    row(&format!("Reviews of {} bytes, every rule off (null)", requests[0].1.len()), &shown(&null), None, "");
+    let measure = format!("Reviews, every rule on, {} nodes", small.nodes);
+    row(&measure, &shown(&full), Some(full.per_second / null.per_second), "at least 0.6 of null");
+    let measure =
+        format!("Reviews, {} nodes, {} workloads, {} queues", large.nodes, large.workloads, large.teams);
+    row(&measure, &shown(&big), Some(big.per_second / full.per_second), "at least 0.7 of the row above");
+}
+
+pub(crate) fn soak(bench: &Bench) {
+    let fleet = Fleet::small(bench);
+    let facts = facts(fleet);
+    let subject = Subject::start(bench, &facts, &fleet.policy());
+    let requests = subject.requests(bench, &facts);
+    let batches: Vec<_> = requests.chunks(requests.len().div_ceil(10)).cycle().take(500).collect();
+
+    let mut resident = Vec::new();
+    for (reload, batch) in batches.iter().enumerate() {
+        let spec = merged(fleet.policy(), json!({"startDeadline": {"seconds": 100 + reload}}));
+        let next = subject.scratch.write("next.yaml", &policy(spec).to_string());
+        std::fs::rename(next, subject.scratch.path("policy.yaml")).expect("the policy is replaced");
+        subject.server.signal("HUP");
+        subject.pass(batch);
+        if (reload + 1).is_multiple_of(50) {
+            eprintln!("soak: {} of {} reloads", reload + 1, batches.len());
+            resident.push(usage::resident_mib(subject.server.id()).expect("the gate runs"));
+        }
+    }
+    let count: usize = batches.iter().map(|batch| batch.len()).sum();
+    let figures: Vec<_> = resident.iter().map(|mib| format!("{mib:.1}")).collect();
+    let measure = format!("Memory after each tenth of {count} reviews with {} reloads", batches.len());
+    let growth = resident.last().zip(resident.first()).map(|(last, first)| last / first);
+    row(&measure, &format!("{} MiB", figures.join(", ")), growth, "flat");
+}

@@ -1,0 +1,132 @@
+//! Rollouts under required anti-affinity, with the real scheduler and controllers.
+
+use placegate_testbed::{Client, Cluster, Gate, deployment, eventually, merged, text, wait_until};
+use serde_json::{Value, json};
+
+/// A Deployment labelled `role: dns` that keeps off nodes with a pod of these labels.
+fn avoiding(name: &str, replicas: u32, labels: &Value) -> Value {
+    let term = json!({"topologyKey": "kubernetes.io/hostname", "labelSelector": {"matchLabels": labels}});
+    let template = json!({
+        "metadata": {"labels": {"role": "dns"}},
+        "spec": {"affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}},
+    });
+    merged(deployment(name, replicas), json!({"spec": {"template": template}}))
+}
+
+fn with_nodes(names: &[&str]) -> Cluster {
+    let cluster = Cluster::with_controllers();
+    for name in names {
+        cluster.add_node(name, &[]);
+    }
+    cluster
+}
+
+fn release(client: &Client, name: &str, version: u32) {
+    let path = "/spec/template/spec/containers/0/image";
+    let change = json!([{"op": "replace", "path": path, "value": format!("registry.example/app:{version}")}]);
+    client.patch("Deployment", name, change).ok();
+}
+
+/// What the scheduler says of the first pod that it cannot place.
+fn why_unschedulable(client: &Client, selector: &str) -> String {
+    eventually("the scheduler gives up on a pod", || {
+        let pods = client.pods(selector);
+        let stuck = pods.iter().find(|pod| text(pod, "/status/conditions/0/reason") == "Unschedulable")?;
+        Some(text(stuck, "/status/conditions/0/message").to_owned())
+    })
+}
+
+#[test]
+fn two_replicas_on_two_nodes_stall_without_the_gate_and_roll_with_it() {
+    let cluster = with_nodes(&["a", "b"]);
+    let dns = avoiding("dns", 2, &json!({"app": "dns"}));
+
+    let before = cluster.namespace("before");
+    let unreviewed = before.create(&dns).ok();
+    before.wait_for_rollout("dns");
+    release(&before, "dns", 2);
+    let reason = why_unschedulable(&before, "app=dns");
+    assert!(reason.contains("2 node(s) didn't match pod anti-affinity"), "{reason}");
+
+    let _gate = Gate::start(&cluster);
+    cluster.create(&dns).clean();
+    cluster.wait_for_rollout("dns");
+    assert_eq!(cluster.get("Deployment", "dns").ok()["spec"], unreviewed["spec"]);
+    release(&cluster, "dns", 2);
+    cluster.wait_for_rollout("dns");
+
+    assert_eq!(cluster.nodes_of("app=dns"), ["a", "b"]);
+    assert_eq!(cluster.list("ReplicaSet", "app=dns").len(), 2);
+    for pod in cluster.pods("app=dns") {
+        let terms =
+            &pod["spec"]["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+        assert_eq!(terms[0]["matchLabelKeys"], json!(["pod-template-hash"]));
+        assert_eq!(pod["spec"]["containers"][0]["image"], "registry.example/app:2");
+    }
+    // The pods from before the gate still block their successor, and the next edit says so.
+    let edit = "spec: {template: {metadata: {annotations: {restarted: again}}}}";
+    before.patch("Deployment", "dns", edit).warned("W_ROLLOUT_STALLS");
+}
+
+#[test]
+fn two_deployments_that_share_a_label_roll_and_stay_apart() {
+    let cluster = with_nodes(&["a", "b", "c"]);
+    let _gate = Gate::start(&cluster);
+    let role = json!({"role": "dns"});
+    for (name, replicas) in [("dns-a", 2), ("dns-b", 1)] {
+        cluster.create(avoiding(name, replicas, &role)).ok();
+        cluster.wait_for_rollout(name);
+    }
+    let homes = || ["app=dns-a", "app=dns-b"].map(|selector| cluster.nodes_of(selector));
+    let first = homes();
+    assert_eq!(cluster.nodes_of("role=dns"), ["a", "b", "c"]);
+
+    for version in 2..=4 {
+        release(&cluster, "dns-a", version);
+        release(&cluster, "dns-b", version);
+        cluster.wait_for_rollout("dns-a");
+        cluster.wait_for_rollout("dns-b");
+        // Every node is taken, so any move would have put the two together for a while.
+        assert_eq!(homes(), first);
+    }
+
+    cluster.create(avoiding("dns-c", 1, &role)).ok();
+    let reason = why_unschedulable(&cluster, "app=dns-c");
+    assert!(reason.contains("anti-affinity"), "{reason}");
+}
+
+#[test]
+fn a_term_aimed_at_another_app_still_holds() {
+    let cluster = with_nodes(&["a"]);
+    let _gate = Gate::start(&cluster);
+    cluster.create(deployment("database", 1)).ok();
+    cluster.wait_for_rollout("database");
+
+    cluster.create(avoiding("web", 1, &json!({"app": "database"}))).ok();
+    let reason = why_unschedulable(&cluster, "app=web");
+    assert!(reason.contains("anti-affinity"), "{reason}");
+}
+
+#[test]
+fn the_across_annotation_keeps_deployments_and_stateful_sets_to_one_pod_a_node() {
+    let cluster = with_nodes(&["a", "b", "c"]);
+    let _gate = Gate::start(&cluster);
+    // Left alone, the scheduler would follow this preference and stack every pod on one node.
+    let preference = json!({"weight": 100, "preference": {"matchExpressions": [
+        {"key": "kubernetes.io/hostname", "operator": "In", "values": ["a"]},
+    ]}});
+    let across = json!({"spec": {"template": {
+        "metadata": {"annotations": {"placegate.io/across": "node"}},
+        "spec": {"affinity": {"nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [preference]}}},
+    }}});
+
+    cluster.create(merged(deployment("web", 3), &across)).ok();
+    cluster.create(merged(merged(deployment("db", 3), &across), "kind: StatefulSet")).ok();
+    cluster.wait_for_rollout("web");
+    release(&cluster, "web", 2);
+    cluster.wait_for_rollout("web");
+    wait_until("the StatefulSet's pods are bound", || cluster.nodes_of("app=db").len() == 3);
+
+    assert_eq!(cluster.nodes_of("app=web"), ["a", "b", "c"]);
+    assert_eq!(cluster.nodes_of("app=db"), ["a", "b", "c"]);
+}
