@@ -71,20 +71,29 @@ impl Facts {
         true
     }
 
-    /// Makes `facts` all there is of `kind`, or all there is under one name when that is given.
-    pub fn replace(&mut self, kind: FactKind, only_name: Option<&str>, facts: Vec<Fact>) {
+    /// Makes `facts` all there is of `kind`: in one namespace unless that is empty, and under one name if that
+    /// is given. Tells whether anything that rules read changed.
+    pub fn replace(
+        &mut self,
+        kind: FactKind,
+        only_namespace: &str,
+        only_name: Option<&str>,
+        facts: Vec<Fact>,
+    ) -> bool {
         let kept: HashSet<(&str, &str)> = facts.iter().map(|fact| (&*fact.namespace, &*fact.name)).collect();
-        for (namespace, names) in &self.tables[kind as usize].clone() {
+        let table = self.tables[kind as usize].clone();
+        let mut changed = false;
+        for (namespace, names) in
+            table.iter().filter(|(known, _)| only_namespace.is_empty() || only_namespace == &***known)
+        {
             for name in names.keys().filter(|name| only_name.is_none_or(|only| only == &***name)) {
                 if !kept.contains(&(&**namespace, &**name)) {
-                    self.remove(kind, namespace, name);
+                    changed |= self.remove(kind, namespace, name);
                 }
             }
         }
-        for fact in facts {
-            self.insert(fact);
-        }
         self.mark_listed(kind);
+        facts.into_iter().fold(changed, |changed, fact| self.insert(fact) | changed)
     }
 
     /// Records that the objects of this kind came from a cluster, so that one not among them is missing.

@@ -1,1 +1,3 @@
 //! The admission server, its watches and its metrics.
+
+pub mod cluster;
