@@ -41,6 +41,8 @@ codes! {
     QueueBypass = "E_QUEUE_BYPASS": "The pod would get around YuniKorn or its access rules.",
     QueueAppConflict = "E_QUEUE_APP_CONFLICT": "The application id is live in another namespace or queue.",
     QueueConfigInvalid = "E_QUEUE_CONFIG_INVALID": "YuniKorn would refuse this queue configuration, or fail to load it.",
+    QueueConfigTrap = "W_QUEUE_CONFIG_TRAP": "YuniKorn loads this queue setting, but it does not do what it seems to say.",
+    QueueMissing = "W_QUEUE_MISSING": "The queue configuration lacks a queue that the policy names.",
     ResourcesMissing = "E_RESOURCES_MISSING": "A container lacks CPU or memory requests.",
     TermNotScoped = "W_TERM_NOT_SCOPED": "A term that selects the workload's own pods cannot be scoped to a revision.",
     DeadlineTooShort = "W_DEADLINE_TOO_SHORT": "The start deadline is so short that runs can be missed.",

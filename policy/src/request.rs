@@ -36,6 +36,8 @@ pub struct Request<'a> {
     pub namespace: &'a str,
     /// Who asks, if that is known.
     pub user: Option<&'a User>,
+    /// Whether the API server sent the object. One from a file has not passed the cluster's other webhooks.
+    pub from_api_server: bool,
     /// The time against which exceptions lapse.
     pub now: Timestamp,
     /// Which rules run.
@@ -83,6 +85,7 @@ impl<'a> Request<'a> {
             operation: Operation::Create,
             namespace,
             user: None,
+            from_api_server: false,
             now,
             scope: Scope::AllRules,
             scale_of: None,

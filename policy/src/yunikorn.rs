@@ -8,7 +8,10 @@
 
 mod acl;
 mod amounts;
+pub(crate) mod carriers;
 mod filter;
+mod gang;
+mod go_json;
 mod grammar;
 mod names;
 mod node;
@@ -23,7 +26,13 @@ mod traps;
 mod tree;
 mod validate;
 
-pub(crate) use source::{CONFIG_MAP_NAMES, QueueConfigs};
+pub(crate) use amounts::Amounts;
+pub(crate) use gang::{Gang, TASK_GROUPS};
+pub(crate) use pattern::Pattern;
+pub(crate) use placement::{Application, Detour, Placement, Rejection, Stop, Unknown};
+pub(crate) use quota::{Bound, NamespaceQuota, Overrun};
+pub(crate) use source::{CONFIG_MAP_NAMES, Proposed, QueueConfigs};
+pub(crate) use tree::Tree;
 
 /// Something wrong at one line of a queue configuration.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,6 +53,13 @@ impl Problem {
 pub(crate) struct User {
     pub(crate) name: String,
     pub(crate) groups: Vec<String>,
+}
+
+impl User {
+    /// The user of a pod that names none.
+    pub(crate) fn nobody() -> Self {
+        Self { name: "nobody".to_owned(), groups: Vec::new() }
+    }
 }
 
 /// What is known of a user once YuniKorn has resolved its groups.

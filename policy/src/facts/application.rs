@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::k8s::{Labels, Meta, Unreadable, read_at};
+use crate::yunikorn::carriers::{ID, Marks, QUEUE, SCHEDULER, USER};
 
 /// A pod that YuniKorn schedules and that has not ended, with only the metadata that YuniKorn reads.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,28 +18,13 @@ pub(crate) struct ApplicationPod {
 impl ApplicationPod {
     pub(super) fn read(object: &Value, namespace: &str) -> Result<Option<Self>, Unreadable> {
         let has_ended = matches!(object["status"]["phase"].as_str(), Some("Succeeded" | "Failed"));
-        if object["spec"]["schedulerName"] != "yunikorn" || has_ended {
+        if object["spec"]["schedulerName"] != SCHEDULER || has_ended {
             return Ok(None);
         }
         let Meta { name, mut labels, mut annotations, .. } = read_at(object, "/metadata")?;
-        let carriers = [
-            labels.value("yunikorn.apache.org/app-id"),
-            annotations.value("yunikorn.apache.org/app-id"),
-            labels.value("applicationId"),
-            labels.value("spark-app-selector"),
-        ];
-        let Some(application_id) =
-            carriers.into_iter().flatten().find(|id| !id.is_empty()).map(str::to_owned)
-        else {
-            return Ok(None);
-        };
-        let carries_queue_or_user = |key: &str| {
-            key == "queue"
-                || matches!(
-                    key.strip_prefix("yunikorn.apache.org/"),
-                    Some("queue" | "user.info" | "username")
-                )
-        };
+        let marks = Marks { labels: &labels, annotations: &annotations };
+        let Some(application_id) = marks.value(ID).map(str::to_owned) else { return Ok(None) };
+        let carries_queue_or_user = |key: &str| QUEUE.iter().chain(USER).any(|carrier| carrier.key() == key);
         labels.retain(carries_queue_or_user);
         annotations.retain(carries_queue_or_user);
         Ok(Some(Self { application_id, namespace: namespace.to_owned(), name, labels, annotations }))

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::Problem;
 use super::grammar::TextMap;
+use crate::k8s::Resources;
 
-pub(super) const VCORE: &str = "vcore";
+const VCORE: &str = "vcore";
 
 /// A type that is absent is unlimited in a maximum, and not wanted in a request.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,22 +40,19 @@ impl Amounts {
         written.map_or_else(|| Ok(Self::default()), Self::parse)
     }
 
-    /// Converts Kubernetes resources, given in thousandths. Fractions round up.
-    pub(crate) fn from_kubernetes<'a>(resources: impl IntoIterator<Item = (&'a str, i128)>) -> Self {
-        let entries = resources.into_iter().map(|(name, thousandths)| {
-            let (name, amount) = match name {
-                "cpu" => (VCORE, thousandths),
-                other => (other, thousandths.saturating_add(999) / 1000),
-            };
-            (name.to_owned(), i64::try_from(amount.max(0)).unwrap_or(i64::MAX))
+    pub(super) fn from_kubernetes(resources: &Resources) -> Self {
+        let entries = resources.iter().map(|(name, quantity)| {
+            let amount = i64::try_from(quantity.scheduled(name).max(0)).unwrap_or(i64::MAX);
+            (if name == "cpu" { VCORE } else { name }.to_owned(), amount)
         });
         Self(entries.collect())
     }
 
     /// The request of one pod, which also takes one of `pods`.
-    pub(crate) fn with_pod(mut self) -> Self {
-        self.0.insert("pods".to_owned(), 1);
-        self
+    pub(crate) fn of_pod(requests: &Resources) -> Self {
+        let mut amounts = Self::from_kubernetes(requests);
+        amounts.0.insert("pods".to_owned(), 1);
+        amounts
     }
 
     pub(super) fn is_zero(&self) -> bool {
@@ -101,6 +99,10 @@ impl Amounts {
 }
 
 impl Excess {
+    pub(crate) fn kubernetes_name(&self) -> &str {
+        if self.resource == VCORE { "cpu" } else { &self.resource }
+    }
+
     /// The wanted and the allowed amount, as people write them.
     pub(crate) fn figures(&self) -> (String, String) {
         (show(&self.resource, self.wanted), show(&self.resource, self.allowed))

@@ -42,6 +42,8 @@ pub(crate) enum Detour {
     Overridden { number: usize, name: &'static str },
     #[error("no placement rule reads the queue that a pod names")]
     Ignored,
+    #[error("only a name that starts with `root.`, in lower case, is a path")]
+    NotAPath,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,9 +69,13 @@ pub(crate) enum Rejection {
 /// The missing fact on which a placement depends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Unknown {
-    #[error("the queue depends on the user or its groups, which are not known")]
+    #[error(
+        "the queue depends on the user or its groups, which are not known; supply them with --as and --as-group"
+    )]
     User,
-    #[error("the queue depends on the Namespace's annotations, which are not known")]
+    #[error(
+        "the queue depends on the Namespace's annotations, which are not known; supply it with --facts or --live"
+    )]
     Namespace,
     #[error("the queue depends on an application tag that only the scheduler knows")]
     Tag,
@@ -98,8 +104,10 @@ impl Tree {
                 Proposal::Path(path) => match self.enter(&path, subject)? {
                     Ok(queue) => {
                         let overridden = Detour::Overridden { number: index + 1, name: rule.name() };
-                        let detour =
-                            (app.queue.is_some() && !reads_name).then(|| of_named.unwrap_or(overridden));
+                        let detour = match app.queue {
+                            Some(named) if reads_name => is_miscased(named).then_some(Detour::NotAPath),
+                            named => named.map(|_| of_named.unwrap_or(overridden)),
+                        };
                         return Ok(Placement { queue, detour });
                     }
                     Err(detour) => detour,
@@ -123,10 +131,17 @@ impl Tree {
         Err(Rejection::NoRuleMatched(of_named.or(of_others)).into())
     }
 
-    /// Whether this path is a configured queue, or one that a rule may create.
+    /// Whether this path is a configured leaf, or one that a rule may create.
     pub(crate) fn can_hold(&self, path: &str) -> bool {
         let creates = self.rules.iter().any(|rule| rule.create);
-        self.get(path).is_some() || (creates && self.nearest(path).is_some_and(|queue| !queue.is_leaf))
+        match self.get(path) {
+            Some(queue) => queue.is_leaf,
+            None => creates && self.nearest(path).is_some_and(|queue| !queue.is_leaf),
+        }
+    }
+
+    pub(crate) fn is_configured(&self, path: &str) -> bool {
+        self.get(path).is_some()
     }
 
     /// Without groups or a resolver, a user has one group named after itself.
@@ -161,4 +176,8 @@ impl Tree {
         }
         Ok(Ok(path))
     }
+}
+
+fn is_miscased(name: &str) -> bool {
+    name.split_once('.').is_some_and(|(first, _)| first != ROOT && first.eq_ignore_ascii_case(ROOT))
 }

@@ -1,11 +1,13 @@
 //! The most that a queue can ever give: maximums along its path, templates, and limits.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use super::amounts::{Amounts, Excess};
 use super::names::WILDCARD;
 use super::tree::{Limit, Queue, Tree};
 use super::{Subject, User};
+use crate::k8s::{Labels, Resources};
 
 /// What a namespace's annotations do to the maximum of a dynamic leaf.
 #[derive(Debug)]
@@ -14,6 +16,34 @@ pub(crate) enum NamespaceQuota {
     Absent,
     /// This replaces the template's maximum. It is empty where that is only cleared, or may be.
     Replaces(Amounts),
+}
+
+impl NamespaceQuota {
+    pub(crate) fn read(annotations: &Labels) -> Self {
+        let written = |name: &str| {
+            annotations
+                .value(&format!("yunikorn.apache.org/namespace.{name}"))
+                .filter(|text| !text.is_empty())
+        };
+        let from_json = |text: &str| {
+            let entries: BTreeMap<String, String> = serde_json::from_str(text).ok()?;
+            amounts(entries.iter().map(|(name, text)| (name.as_str(), text.as_str())))
+        };
+        let older = || {
+            let entries = [("cpu", written("max.cpu")), ("memory", written("max.memory"))];
+            amounts(entries.into_iter().filter_map(|(name, text)| Some((name, text?))))
+        };
+        // The two are set as a pair, so a guarantee alone clears the maximum.
+        let cleared = || written("guaranteed").and_then(from_json).map(|_| Amounts::default());
+        written("quota").map_or_else(older, from_json).or_else(cleared).map_or(Self::Absent, Self::Replaces)
+    }
+}
+
+/// One bad entry, or all zeros, voids an annotation.
+fn amounts<'a>(entries: impl Iterator<Item = (&'a str, &'a str)>) -> Option<Amounts> {
+    let parsed = entries.map(|(name, text)| Some((name.to_owned(), text.parse().ok()?)));
+    Some(Amounts::from_kubernetes(&parsed.collect::<Option<Resources>>()?))
+        .filter(|amounts| !amounts.is_zero())
 }
 
 /// A request that can never fit, and the tightest bound that it breaks.

@@ -9,9 +9,13 @@ use flate2::read::MultiGzDecoder;
 use serde_json::Value;
 
 use super::tree::{LoadError, Tree};
+use crate::k8s::key_path;
 
 /// The weaker first.
 pub(crate) const CONFIG_MAP_NAMES: [&str; 2] = ["yunikorn-defaults", "yunikorn-configs"];
+
+/// Stands for a file's ConfigMap that names no namespace, as Helm renders them. It serves for any.
+const UNPLACED: &str = "";
 
 const MAX_UNZIPPED_BYTES: u64 = 8 << 20;
 
@@ -48,6 +52,8 @@ pub(crate) struct Proposed {
 impl QueueConfigs {
     /// Records one of YuniKorn's ConfigMaps, or with `None` its deletion. Other names are ignored.
     pub(crate) fn set_config_map(&mut self, namespace: &str, name: &str, object: Option<&Value>) {
+        let is_unplaced = object.is_some_and(|object| object["metadata"]["namespace"].is_null());
+        let namespace = if is_unplaced { UNPLACED } else { namespace };
         let before = self.installations.get(namespace).cloned().unwrap_or_default();
         let Some((mut after, was_known)) = before.with(name, object) else { return };
         if after.maps.iter().all(Option::is_none) {
@@ -72,13 +78,22 @@ impl QueueConfigs {
 
     /// The tree that the YuniKorn in this namespace runs. `None` if no configuration is known.
     pub(crate) fn tree(&self, namespace: &str) -> Option<Result<&Tree, &LoadError>> {
-        let installed = self.installations.get(namespace).and_then(|installation| installation.tree.as_ref());
+        let installed = self.installation(namespace).and_then(|installation| installation.tree.as_ref());
         installed.or(self.bare.as_ref()).map(Result::as_deref)
+    }
+
+    /// One of the scheduler's other settings, such as `service.disableGangScheduling`.
+    pub(crate) fn setting(&self, namespace: &str, key: &str) -> Option<&str> {
+        self.installation(namespace)?.setting(key)
+    }
+
+    fn installation(&self, namespace: &str) -> Option<&Installation> {
+        self.installations.get(namespace).or_else(|| self.installations.get(UNPLACED))
     }
 
     /// Loads what this ConfigMap would put in force. `None` if it has no say in the queues.
     pub(crate) fn propose(&self, namespace: &str, name: &str, object: &Value) -> Option<Proposed> {
-        let before = self.installations.get(namespace).cloned().unwrap_or_default();
+        let before = self.installation(namespace).cloned().unwrap_or_default();
         let (after, _) = before.with(name, Some(object))?;
         let path = match after.queue_entry() {
             Some((holder, entry)) if holder == name => entry.path.clone(),
@@ -127,7 +142,7 @@ impl Installation {
 fn entries(config_map: &Value) -> Entries {
     let strings = |field: &'static str| {
         let map = config_map.get(field).and_then(Value::as_object).into_iter().flatten();
-        map.filter_map(move |(key, value)| Some((key.as_str(), format!("{field}[{key:?}]"), value.as_str()?)))
+        map.filter_map(move |(key, value)| Some((key.as_str(), key_path(field, key), value.as_str()?)))
     };
     let mut entries: Entries = strings("data")
         .map(|(key, path, text)| (key.to_owned(), Entry { path, text: Ok(text.to_owned()) }))

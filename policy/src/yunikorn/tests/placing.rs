@@ -1,4 +1,5 @@
 use super::{place, tree, user};
+use crate::k8s::Quantity;
 use crate::yunikorn::User;
 use crate::yunikorn::amounts::Amounts;
 use crate::yunikorn::placement::{Detour, Stop, Unknown};
@@ -41,11 +42,11 @@ fn groups_from_a_resolver_are_unknown() {
 fn broken(
     tree: &Tree,
     path: &str,
-    cores: i128,
+    cores: i64,
     user: Option<&User>,
     quota: &NamespaceQuota,
 ) -> Option<String> {
-    let request = Amounts::from_kubernetes([("cpu", cores * 1000)]);
+    let request = Amounts::of_pod(&[("cpu".to_owned(), Quantity::from_units(cores))].into_iter().collect());
     tree.overruns(path, &request, user, quota).first().map(|overrun| overrun.bound.to_string())
 }
 
@@ -72,7 +73,7 @@ fn templates_and_namespace_quotas_shape_dynamic_leaves_only() {
         "",
         "childtemplate: {resources: {max: {vcore: 2}}}, queues: [{name: a}, {name: p, parent: true}]",
     );
-    let quota = NamespaceQuota::Replaces(Amounts::from_kubernetes([("cpu", 8000)]));
+    let quota = annotated("quota", r#"{"cpu": "8"}"#);
     assert!(broken(&tree, "root.p.new", 3, None, &NamespaceQuota::Absent).unwrap().contains("template"));
     assert_eq!(broken(&tree, "root.p.new", 8, None, &quota), None);
     assert_eq!(broken(&tree, "root.p.new", 9, None, &quota).unwrap(), "the namespace's quota");
@@ -102,4 +103,26 @@ fn configured_leaves_inherit_fair_sorting_and_dynamic_ones_do_not() {
     let tree =
         tree("", &format!("properties: {{application.sort.policy: fair}}, queues: [{{name: a}}, {fifo}]"));
     assert_eq!(["root.a", "root.b", "root.new"].map(|path| tree.takes_gangs(path)), [false, true, true]);
+}
+
+fn annotated(name: &str, value: &str) -> NamespaceQuota {
+    let annotation = (format!("yunikorn.apache.org/namespace.{name}"), value.to_owned());
+    NamespaceQuota::read(&[annotation].into_iter().collect())
+}
+
+#[test]
+fn a_void_quota_leaves_the_template_and_a_lone_guarantee_clears_it() {
+    let tree = tree("", "childtemplate: {resources: {max: {vcore: 2}}}");
+    let broken = |name, value| broken(&tree, "root.new", 3, None, &annotated(name, value));
+    for void in [r#"{"cpu": 8}"#, r#"{"cpu": "8", "memory": "lots"}"#, r#"{"cpu": "0"}"#] {
+        assert!(broken("quota", void).unwrap().contains("template"), "{void}");
+    }
+    assert_eq!(broken("guaranteed", r#"{"cpu": "1"}"#), None);
+    assert_eq!(broken("max.cpu", "2500m").unwrap(), "the namespace's quota");
+}
+
+#[test]
+fn a_path_with_a_capital_root_becomes_one_odd_name() {
+    let placed = place(&tree("{name: provided, create: true}", "submitacl: '*'"), "ROOT.ml", None).unwrap();
+    assert_eq!((placed.queue.as_str(), placed.detour), ("root.root_dot_ml", Some(Detour::NotAPath)));
 }

@@ -28,7 +28,9 @@ fn zipped(bytes: &[u8]) -> String {
 fn stored(maps: &[(&str, Value)]) -> QueueConfigs {
     let mut configs = QueueConfigs::default();
     for (name, object) in maps {
-        configs.set_config_map("yunikorn", name, Some(object));
+        let mut object = object.clone();
+        object["metadata"] = json!({"namespace": "yunikorn"});
+        configs.set_config_map("yunikorn", name, Some(&object));
     }
     configs
 }
@@ -99,4 +101,11 @@ fn an_overridden_map_proposes_nothing() {
     let configs = stored(&[(CONFIGS, holding(&with_leaf("a")))]);
     assert!(configs.propose("yunikorn", DEFAULTS, &holding("][")).is_none());
     assert!(configs.propose("yunikorn", CONFIGS, &holding("][")).unwrap().tree.is_err());
+}
+
+#[test]
+fn a_file_that_names_no_namespace_serves_for_any() {
+    let mut configs = QueueConfigs::default();
+    configs.set_config_map("default", CONFIGS, Some(&holding(&with_leaf("a"))));
+    assert_eq!(leaves(&configs).unwrap(), "root.a");
 }

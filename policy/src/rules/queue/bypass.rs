@@ -1,0 +1,53 @@
+//! The ways around YuniKorn: another scheduler, no scheduler, or new labels on a live pod.
+
+use super::marks;
+use crate::code::Code;
+use crate::context::Context;
+use crate::facts::FactKind;
+use crate::finding::{Finding, Report};
+use crate::workload::Workload;
+use crate::yunikorn::carriers::{Carried, ID, QUEUE, SCHEDULER};
+
+/// The API server fills in `default-scheduler`, so that name is no choice of the author's.
+pub(super) fn names_another_scheduler(workload: &Workload) -> bool {
+    !["", "default-scheduler", SCHEDULER].contains(&workload.pod.spec.scheduler_name.as_str())
+}
+
+pub(super) fn judge(context: &Context, workload: &Workload, report: &mut Report) {
+    let spec = &workload.pod.spec;
+    if names_another_scheduler(workload) {
+        let path = workload.pod_path("spec.schedulerName");
+        let message =
+            format!("the scheduler {} would run the pod outside YuniKorn's queues", spec.scheduler_name);
+        report.add(Finding::new(Code::QueueBypass, &path, message, format!("Remove {path}.")));
+    }
+    let was_scheduled = workload.kind == FactKind::Pod && context.request.is_stored();
+    if !spec.node_name.is_empty() && !was_scheduled && !workload.is_daemon() {
+        let path = workload.pod_path("spec.nodeName");
+        let message =
+            format!("naming the node {} skips the scheduler, and with it every queue", spec.node_name);
+        let help = format!("Remove {path}, and select the node with a nodeSelector or node affinity.");
+        report.add(Finding::new(Code::QueueBypass, path, message, help));
+    }
+}
+
+/// YuniKorn reads the labels again when a scheduling gate is lifted, and whenever it restarts.
+pub(super) fn judge_update(old: &Workload, new: &Workload, report: &mut Report) {
+    let (old, new) = (marks(old), marks(new));
+    for (what, carriers) in [("queue", QUEUE), ("application id", ID)] {
+        let before = old.value(carriers);
+        let is_news = |now: &Carried| Some(now.value) != before && old.all(carriers).all(|was| was != *now);
+        let (carrier, after) = match (new.all(carriers).find(is_news), old.first(carriers)) {
+            (Some(written), _) => (written.carrier, Some(written.value)),
+            (None, Some(removed)) if new.value(carriers) != before => (removed.carrier, new.value(carriers)),
+            (None, _) => continue,
+        };
+        let message = format!(
+            "the {what} of a live pod cannot change (from {} to {})",
+            before.unwrap_or("none"),
+            after.unwrap_or("none")
+        );
+        let help = "Make the change in the pod's workload, or create the pod anew.";
+        report.add(Finding::new(Code::QueueBypass, carrier.path(), message, help));
+    }
+}

@@ -1,0 +1,93 @@
+//! Whether one pod, and its gang, could ever fit the queue that they reach.
+
+use super::marks;
+use super::route::Route;
+use crate::code::Code;
+use crate::finding::{Finding, Report, counted};
+use crate::k8s::{Container, Resources};
+use crate::workload::Workload;
+use crate::yunikorn::{Amounts, Bound, Gang, NamespaceQuota, Overrun, TASK_GROUPS};
+
+pub(super) fn judge(route: &Route, report: &mut Report) {
+    let (Some(tree), Some(queue)) = (route.tree, route.reached()) else { return };
+    let Route { context, workload, .. } = *route;
+    if route.user.is_none() && tree.limits_users(queue) {
+        report.not_checked("the queue's limits depend on the user; supply it with --as and --as-group");
+    }
+    if !tree.is_configured(queue) && context.facts.namespace(workload.namespace).is_none() {
+        context.need(route.namespace_lookup());
+        report.not_checked("the queue's maximum depends on the Namespace; supply it with --facts or --live");
+    }
+    let of_pod = overruns(route, &Amounts::of_pod(&workload.requests(context.facts)));
+    if let Some(first) = of_pod.first() {
+        let lead = format!("the pod would wait in {queue} for ever: it asks for");
+        let help = "Lower its requests, or use a queue with more room.";
+        report.add(finding(route, largest_request(workload, first), &lead, &of_pod, help));
+    }
+    let Some(gang) = gang(route) else { return };
+    let path = workload.pod_path(&TASK_GROUPS.path());
+    if !tree.takes_gangs(queue) {
+        let message =
+            format!("YuniKorn would reject the gang, because {queue} sorts its applications by `fair`");
+        let help = "Use a queue whose application.sort.policy is fifo, or remove the task groups.";
+        report.add(route.finding(Code::QueueRejected, path.clone(), message, help.to_owned()));
+    }
+    let of_gang = overruns(route, &gang.total);
+    if !of_gang.is_empty() {
+        let lead = format!("the gang of {} can never fit {queue}: it reserves", counted(gang.members, "pod"));
+        let help = "Lower minMember or minResource, or use a queue with more room.";
+        report.add(finding(route, path, &lead, &of_gang, help));
+    }
+}
+
+/// YuniKorn rejects a gang for the queue's sorting or maximum. A user's limit only keeps it waiting.
+pub(super) fn rejects_gang(route: &Route) -> bool {
+    let (Some(tree), Some(queue), Some(gang)) = (route.tree, route.reached(), gang(route)) else {
+        return false;
+    };
+    let is_maximum = |overrun: &Overrun| !matches!(overrun.bound, Bound::Limit { .. });
+    !tree.takes_gangs(queue) || overruns(route, &gang.total).iter().any(is_maximum)
+}
+
+fn gang(route: &Route) -> Option<Gang> {
+    let configs = route.context.facts.queue_configs();
+    let disabled = configs.setting(&route.settings.namespace, "service.disableGangScheduling");
+    Gang::read(marks(route.workload))
+        .filter(|_| !matches!(disabled, Some("1" | "t" | "T" | "true" | "True" | "TRUE")))
+}
+
+fn overruns(route: &Route, request: &Amounts) -> Vec<Overrun> {
+    let (Some(tree), Some(queue)) = (route.tree, route.reached()) else { return Vec::new() };
+    let quota = match route.context.facts.namespace(route.workload.namespace) {
+        Some(namespace) => NamespaceQuota::read(&namespace.annotations),
+        None => NamespaceQuota::Replaces(Amounts::default()),
+    };
+    tree.overruns(queue, request, route.user.as_ref(), &quota)
+}
+
+fn finding(route: &Route, path: String, lead: &str, overruns: &[Overrun], help: &str) -> Finding {
+    let clause = |Overrun { excess, bound }: &Overrun| {
+        let (wanted, allowed) = excess.figures();
+        format!("{wanted} {}, and {bound} is {allowed}", excess.kubernetes_name())
+    };
+    let clauses: Vec<_> = overruns.iter().map(clause).collect();
+    // As ratios, so that bytes of memory cannot hide a GPU when an update is compared with the old object.
+    let millionths = |Overrun { excess, .. }: &Overrun| {
+        i128::from(excess.wanted) * 1_000_000 / i128::from(excess.allowed.max(1))
+    };
+    let excess = u64::try_from(overruns.iter().map(millionths).sum::<i128>()).unwrap_or(u64::MAX);
+    let message = format!("{lead} {}", clauses.join("; "));
+    route.finding(Code::QueueQuota, path, message, help.to_owned()).with_excess(excess)
+}
+
+/// The field that asks for most of the resource.
+fn largest_request(workload: &Workload, overrun: &Overrun) -> String {
+    let (spec, resource) = (&workload.pod.spec, overrun.excess.kubernetes_name());
+    if spec.resources.requests.contains(resource) {
+        return workload.pod_path("spec.resources");
+    }
+    let asks = |container: &Container| container.requests(&Resources::default()).amount(resource);
+    let largest = super::resources::containers(workload)
+        .min_by_key(|(_, container)| std::cmp::Reverse(asks(container)));
+    largest.map(|(path, _)| path).unwrap_or_default()
+}
