@@ -1,6 +1,12 @@
 //! The subcommands, one module each.
 
+mod audit;
+mod check;
 mod completions;
+mod explain;
+mod schema;
+mod snapshot;
+mod test;
 
 /// The exit status. A later variant outranks an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,12 +22,24 @@ pub(crate) enum Exit {
 /// Each command's help text is the documentation of its arguments.
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Check(check::Args),
+    Explain(explain::Args),
+    Audit(audit::Args),
+    Snapshot(snapshot::Args),
+    Test(test::Args),
+    Schema(schema::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
         match self {
+            Self::Check(args) => check::run(&args),
+            Self::Explain(args) => explain::run(&args),
+            Self::Audit(args) => audit::run(&args),
+            Self::Snapshot(args) => snapshot::run(&args),
+            Self::Test(args) => test::run(&args),
+            Self::Schema(args) => schema::run(&args),
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -8,45 +8,59 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use placegate_yaml::Position;
+use placegate_policy::FactKind;
+use placegate_yaml::{Error, Position, Tree};
 use rayon::prelude::*;
 
+pub(crate) use files::manifest_files;
 pub(crate) use manifest::Manifest;
 pub(crate) use source::Source;
 
 /// What some paths hold. A fault in one file or document does not hide the others.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Input {
     pub(crate) manifests: Vec<Manifest>,
     pub(crate) faults: Vec<Fault>,
     /// The files in folders that are not manifests.
     pub(crate) passed_over: Vec<String>,
+    /// The kinds that an empty list, such as a `NodeList`, says there are none of.
+    pub(crate) absent: Vec<FactKind>,
 }
 
 impl Input {
     /// Reads files, folders and `-`. A bare `queues.yaml` becomes the ConfigMap that would hold it.
-    pub(crate) fn read(paths: &[PathBuf], yunikorn_namespace: &str) -> Self {
+    pub(crate) fn read(paths: &[PathBuf]) -> Self {
         let mut input = Self::default();
         let files = files::find(paths, &mut input);
-        let parts: Vec<Self> = files.par_iter().map(|file| file.read(yunikorn_namespace)).collect();
+        let parts: Vec<Self> = files.par_iter().map(files::File::read).collect();
         for part in parts {
             input.append(part);
         }
         input
     }
 
-    /// The objects, for a caller that cannot do with a part of them.
-    pub(crate) fn complete(self) -> anyhow::Result<Vec<Manifest>> {
-        match self.faults.first() {
-            Some(fault) => Err(anyhow::anyhow!("{fault}")),
-            None => Ok(self.manifests),
-        }
+    /// For a caller that cannot do with a part of the objects: on half the facts, a verdict could be wrong.
+    pub(crate) fn complete(self) -> Result<Self, Fault> {
+        self.faults.first().cloned().map_or(Ok(self), Err)
     }
 
-    fn append(&mut self, mut other: Self) {
+    /// The objects of documents that are already parsed.
+    pub(crate) fn of(source: &Arc<Source>, documents: impl IntoIterator<Item = Result<Tree, Error>>) -> Self {
+        let mut input = Self::default();
+        for document in documents {
+            match document {
+                Ok(tree) => manifest::collect(source, &Arc::new(tree), &mut input),
+                Err(error) => input.faults.push(Fault::at(source, error.position, error.cause)),
+            }
+        }
+        input
+    }
+
+    pub(crate) fn append(&mut self, mut other: Self) {
         self.manifests.append(&mut other.manifests);
         self.faults.append(&mut other.faults);
         self.passed_over.append(&mut other.passed_over);
+        self.absent.append(&mut other.absent);
     }
 }
 
@@ -76,8 +90,8 @@ impl Fault {
         Self { location: Location { source: source.clone(), position: Some(position) }, cause: cause.into() }
     }
 
-    /// A fault of a file whose text is not to be had.
-    fn unread(name: &str, position: Option<Position>, cause: impl Into<String>) -> Self {
+    /// A fault of something whose text is not to be had.
+    pub(crate) fn unread(name: &str, position: Option<Position>, cause: impl Into<String>) -> Self {
         Self {
             location: Location { source: Source::new(name, String::new()), position },
             cause: cause.into(),
@@ -85,8 +99,21 @@ impl Fault {
     }
 }
 
+impl std::error::Error for Fault {}
+
+impl fmt::Debug for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: {}", self.location, self.cause)
     }
+}
+
+/// The group of an `apiVersion`: empty for the core group.
+pub(crate) fn api_group(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
 }

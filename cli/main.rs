@@ -2,6 +2,12 @@
 
 mod commands;
 mod input;
+mod inventory;
+mod judge;
+mod live;
+mod options;
+mod report;
+mod scene;
 mod terminal;
 
 use std::process::ExitCode;

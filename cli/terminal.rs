@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
 use anyhow::Context;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Writes to standard output. A reader that has left is no error, so the exit status stays the verdict's.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
@@ -14,9 +15,42 @@ pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> any
     }
 }
 
-/// Whether standard output takes colour: a terminal, unless `NO_COLOR` or `CLICOLOR_FORCE` says otherwise.
-pub(crate) fn has_colour() -> bool {
-    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+/// Prints indented JSON, with escapes for all that [`printable`] would not let through.
+pub(crate) fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    let json = serde_json::to_string_pretty(value)?.replace("##[", "##\\u005b");
+    print(|out| {
+        let mut written = 0;
+        for (index, found) in json.match_indices(|character| character != '\n' && is_active(character)) {
+            out.write_all(&json.as_bytes()[written..index])?;
+            found.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
+            written = index + found.len();
+        }
+        writeln!(out, "{}", &json[written..])
+    })
+}
+
+/// A table with no borders. Its cells must be [`printable`].
+pub(crate) fn table(header: impl IntoIterator<Item = String>) -> comfy_table::Table {
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING).set_header(header.into_iter().collect::<Vec<_>>());
+    table
+}
+
+/// `1 object`, `2 objects`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Writes to standard error what is no part of the result.
+pub(crate) fn print_aside(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+    let mut out = BufWriter::new(io::stderr().lock());
+    // With standard error closed, there is nowhere left to complain.
+    _ = write(&mut out).and_then(|()| out.flush());
+}
+
+/// Whether a stream takes colour: a terminal, unless `NO_COLOR` or `CLICOLOR_FORCE` says otherwise.
+pub(crate) fn has_colour(stream: &impl anstream::stream::RawStream) -> bool {
+    anstream::AutoStream::choice(stream) != anstream::ColorChoice::Never
 }
 
 /// Tells the user, on standard error, of something that is no part of the result.
@@ -30,18 +64,18 @@ pub(crate) fn error(message: &str) {
 }
 
 fn remark(level: &str, message: &str) {
-    // With standard error closed, there is nowhere left to complain.
-    _ = writeln!(io::stderr(), "{level}: {}", printable(message));
+    print_aside(|out| writeln!(out, "{level}: {}", printable(message)));
 }
 
 /// Makes foreign text one line that neither a terminal nor a CI runner will act on.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_active) && !text.contains("##[") {
+    // GitHub's runner obeys `::command::` at the start of a line, and `##[command]` anywhere.
+    let starts_command = text.trim_start().starts_with("::");
+    if !starts_command && !text.contains(is_active) && !text.contains("##[") {
         return text.into();
     }
-    let mut shown = String::with_capacity(text.len());
+    let mut shown = String::from(if starts_command { "\\" } else { "" });
     for character in text.chars() {
-        // GitHub's runner obeys `##[command]` anywhere in a line.
         if is_active(character) {
             shown.extend(character.escape_default());
         } else if character == '[' && shown.ends_with("##") {
@@ -57,4 +91,13 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 pub(crate) fn is_active(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Counts on standard error while that is a terminal, and leaves no trace when dropped.
+pub(crate) fn progress(bar: ProgressBar, activity: String) -> ProgressBar {
+    let template = if bar.length().is_some() { "{msg}: {pos} of {len}" } else { "{msg}: {pos}" };
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
+    let bar = bar.with_style(style).with_message(activity).with_finish(ProgressFinish::AndClear);
+    bar.tick();
+    bar
 }

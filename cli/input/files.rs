@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use placegate_yaml::{Chunk, Error, Tree};
-use rayon::prelude::*;
+use placegate_yaml::{Error, Tree};
 use walkdir::{DirEntry, WalkDir};
 
 use super::source::{display_name, is_stdin};
@@ -15,6 +13,12 @@ pub(super) struct File {
     path: PathBuf,
     /// Found in a folder rather than named by the user, so it need not be a manifest.
     discovered: bool,
+}
+
+/// The paths of the YAML and JSON files that [`Input::read`] would open, and the faults met in finding them.
+pub(crate) fn manifest_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<Fault>) {
+    let mut input = Input::default();
+    (find(paths, &mut input).into_iter().map(|file| file.path).collect(), input.faults)
 }
 
 /// Lists each file once, in the order given and by name within folders.
@@ -63,16 +67,16 @@ fn has_manifest_extension(path: &Path) -> bool {
 }
 
 impl File {
-    pub(super) fn read(&self, yunikorn_namespace: &str) -> Input {
+    pub(super) fn read(&self) -> Input {
         let mut input = Input::default();
         let source = match Source::read(&self.path) {
             Ok(source) => source,
             Err(fault) => return Input { faults: vec![fault], ..input },
         };
-        let documents = parse(&source);
+        let documents = source.documents();
         if !has_objects(&source, &documents) {
             if is_queue_configuration(&source) {
-                input.manifests.push(Manifest::queue_configuration(&source, yunikorn_namespace));
+                input.manifests.push(Manifest::queue_configuration(&source));
                 return input;
             }
             if self.discovered {
@@ -80,19 +84,8 @@ impl File {
                 return input;
             }
         }
-        for document in documents {
-            match document {
-                Ok(tree) => manifest::collect(&source, &Arc::new(tree), &mut input),
-                Err(error) => input.faults.push(Fault::at(&source, error.position, error.cause)),
-            }
-        }
-        input
+        Input::of(&source, documents)
     }
-}
-
-fn parse(source: &Source) -> Vec<Result<Tree, Error>> {
-    let chunks: Vec<Chunk<'_>> = placegate_yaml::split(source.text()).collect();
-    chunks.par_iter().filter_map(|chunk| chunk.parse().transpose()).collect()
 }
 
 /// A file that does not parse counts as a manifest when it has the words of one.

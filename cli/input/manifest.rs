@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use placegate_policy::FactKind;
 use placegate_yaml::{Node, Position, Tree};
 use serde_json::{Value, json};
 
-use super::{Fault, Input, Location, Source};
+use super::{Fault, Input, Location, Source, api_group};
+
+const QUEUE_CONFIG_MAP: &str = "yunikorn-configs";
 
 /// An object as it was written. It stays compact until [`Manifest::to_value`] is called.
+#[derive(Clone)]
 pub(crate) struct Manifest {
     pub(crate) api_version: String,
     pub(crate) kind: String,
@@ -15,24 +19,25 @@ pub(crate) struct Manifest {
     content: Content,
 }
 
+#[derive(Clone)]
 enum Content {
     /// A document, or the element reached through `items` at each of these indices.
     Written { tree: Arc<Tree>, indices: Vec<usize> },
-    /// The whole file is the `queues.yaml` of YuniKorn's ConfigMap in this namespace.
-    Queues { namespace: String },
+    /// The whole file is the `queues.yaml` of YuniKorn's ConfigMap.
+    Queues,
 }
 
 impl Manifest {
-    pub(super) fn queue_configuration(source: &Arc<Source>, namespace: &str) -> Self {
-        let content = Content::Queues { namespace: namespace.to_owned() };
+    pub(super) fn queue_configuration(source: &Arc<Source>) -> Self {
+        let content = Content::Queues;
         Self { api_version: "v1".to_owned(), kind: "ConfigMap".to_owned(), source: source.clone(), content }
     }
 
     pub(crate) fn to_value(&self) -> Value {
         let mut value = match &self.content {
             Content::Written { .. } => self.node().map(Node::to_value).unwrap_or_default(),
-            Content::Queues { namespace } => json!({
-                "metadata": {"name": "yunikorn-configs", "namespace": namespace},
+            Content::Queues => json!({
+                "metadata": {"name": QUEUE_CONFIG_MAP},
                 "data": {"queues.yaml": self.source.text()},
             }),
         };
@@ -41,6 +46,19 @@ impl Manifest {
             fields.insert("kind".to_owned(), self.kind.as_str().into());
         }
         value
+    }
+
+    /// The text of a bare `queues.yaml`. As a ConfigMap it names no namespace, since the policy does that.
+    pub(crate) fn bare_queues(&self) -> Option<&str> {
+        matches!(self.content, Content::Queues).then(|| self.source.text())
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.bare_queues().map(|_| QUEUE_CONFIG_MAP).or_else(|| text(self.node()?.get("metadata")?, "name"))
+    }
+
+    pub(crate) fn namespace(&self) -> Option<&str> {
+        text(self.node()?.get("metadata")?, "namespace")
     }
 
     /// The deepest part of `field_path` that was written.
@@ -93,6 +111,9 @@ impl<'a> Collector<'a> {
         };
         if items.elements().is_none() && !items.is_null() {
             self.fault(items.position(), "`items` must be a list".to_owned());
+        }
+        if items.element(0).is_none() {
+            self.input.absent.extend(FactKind::named(api_group(api_version), item_kind));
         }
         let implied = (!item_kind.is_empty()).then_some((api_version, item_kind));
         for (index, item) in items.elements().into_iter().flatten().enumerate() {

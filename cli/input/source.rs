@@ -5,9 +5,12 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use placegate_yaml::limits;
+use placegate_yaml::{Chunk, Error, Tree, limits};
+use rayon::prelude::*;
 
 use super::Fault;
+
+const STDIN_NAME: &str = "<stdin>";
 
 /// A file's name and text, kept so that a finding can show its line.
 pub(crate) struct Source {
@@ -35,8 +38,26 @@ impl Source {
         &self.name
     }
 
+    pub(crate) fn is_stdin(&self) -> bool {
+        self.name == STDIN_NAME
+    }
+
     pub(crate) fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Parses the documents that are not empty.
+    pub(crate) fn documents(&self) -> Vec<Result<Tree, Error>> {
+        let mut chunks = placegate_yaml::split(&self.text);
+        let mut documents = Vec::new();
+        loop {
+            // In batches, so that a stream of nothing but separators takes no memory.
+            let batch: Vec<Chunk<'_>> = chunks.by_ref().take(4096).collect();
+            if batch.is_empty() {
+                return documents;
+            }
+            documents.par_extend(batch.par_iter().filter_map(|chunk| chunk.parse().transpose()));
+        }
     }
 
     /// The line with this number, counted from 1, without its line end.
@@ -57,7 +78,7 @@ pub(super) fn is_stdin(path: &Path) -> bool {
 /// Without a leading `./`, which code hosts do not match against a repository's files.
 pub(super) fn display_name(path: &Path) -> String {
     if is_stdin(path) {
-        return "<stdin>".to_owned();
+        return STDIN_NAME.to_owned();
     }
     let relative = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty());
     relative.unwrap_or(path).display().to_string()

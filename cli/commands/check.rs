@@ -1,0 +1,30 @@
+//! `placegate check`
+
+use super::Exit;
+use crate::judge::Purpose;
+use crate::options::{Inputs, Reporting};
+
+const EXAMPLES: &str = "\
+Examples:
+  placegate check deploy/ --policy policy.yaml --facts cluster.yaml
+  helm template ./chart | placegate check - --live --namespace shop
+  placegate check deploy/ --facts cluster.yaml --output github --fail-on warning
+  placegate check deploy/ --facts cluster.yaml --policy new.yaml --against-policy old.yaml
+  placegate check deploy/ --facts cluster.yaml --without-node edge-1
+
+Exit status: 0 admitted, 1 refused, 2 could not run or could not read an input.";
+
+/// Give manifests the verdict that the cluster would give
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
+    args.reporting.run(&args.inputs.load()?, Purpose::Admission)
+}

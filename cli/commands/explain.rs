@@ -1,0 +1,39 @@
+//! `placegate explain`
+
+use super::Exit;
+use crate::judge::Purpose;
+use crate::options::Inputs;
+use crate::report::{Format, explanation};
+
+const EXAMPLES: &str = "\
+Examples:
+  placegate explain deploy/api.yaml --facts cluster.yaml
+  kubectl get deployment api -o yaml | placegate explain - --live
+  placegate explain job.yaml --live --as ann --as-group vision --output json";
+
+/// Show where a workload's pods can run, what is patched and why, and the queue
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+
+    /// The form of the report
+    #[arg(long, short, value_name = "FORMAT", default_value = "text")]
+    output: Output,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Output {
+    Text,
+    Json,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
+    let report = args.inputs.load()?.report(Purpose::Explanation, None, false);
+    match args.output {
+        Output::Text => explanation::print(&report)?,
+        Output::Json => report.print(Format::Json)?,
+    }
+    Ok(report.exit())
+}

@@ -1,0 +1,192 @@
+//! Keeps what the `acme` rule needs of command lines, variables and configuration files, and no more.
+//!
+//! Those are where credentials end up. Rather than guess which words are secret, this asks the rule
+//! itself, and drops every word without which its verdict stays the same.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use jiff::Timestamp;
+use placegate_policy::{
+    DEFAULT_HOME_NAMESPACE, Fact, FactKind, Facts, Finding, Gate, NotChecked, Policy, Request, Scope, Target,
+    Verdict,
+};
+use serde_json::{Value, json};
+
+use super::fields;
+use super::shrink::shrink;
+use crate::inventory::Inventory;
+
+pub(super) struct Proxies<'a> {
+    inventory: &'a Inventory,
+    policy: Policy,
+    /// By namespace: the pod specs that read ConfigMaps, as JSON text so that they sort.
+    readers: Mutex<BTreeMap<String, BTreeSet<String>>>,
+}
+
+/// A pod spec, and the answer that it must go on getting.
+struct Probe {
+    pod_spec: Value,
+    answer: Answer,
+}
+
+type Answer = (Vec<Finding>, Vec<NotChecked>);
+
+impl<'a> Proxies<'a> {
+    pub(super) fn new(inventory: &'a Inventory) -> Self {
+        Self { inventory, policy: Policy::default(), readers: Mutex::default() }
+    }
+
+    /// The fields that other rules read, and what else `acme` needs.
+    pub(super) fn trim_pod(&self, namespace: &str, pod_spec: &Value) -> Value {
+        let mut facts = self.inventory.facts().clone();
+        let read = self.load(namespace, pod_spec, &mut facts);
+        let answer = |pod_spec: &Value| self.answer(namespace, pod_spec, &facts);
+        let (plain, wanted) = (fields::pod_spec(pod_spec), answer(pod_spec));
+        let mut trimmed = plain.clone();
+        if answer(&plain) != wanted {
+            trimmed.clone_from(pod_spec);
+            shrink(&mut trimmed, &|candidate| {
+                fields::pod_spec(candidate) == plain && answer(candidate) == wanted
+            });
+        }
+        if !read.is_empty() {
+            // The whole spec too, since that is what a pull request will hold.
+            let mut readers = self.readers.lock().unwrap_or_else(PoisonError::into_inner);
+            readers
+                .entry(namespace.to_owned())
+                .or_default()
+                .extend([pod_spec.to_string(), trimmed.to_string()]);
+        }
+        trimmed
+    }
+
+    /// The trimmed ConfigMaps that pods read, and those of `unmounted` that a new proxy could.
+    pub(super) fn into_config_maps(self, unmounted: &[Arc<Value>]) -> Vec<Value> {
+        let mut readers = std::mem::take(&mut *self.readers.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut facts = self.inventory.facts().clone();
+        for config_map in unmounted {
+            put(&mut facts, config_map);
+            let namespace = config_map["metadata"]["namespace"].as_str().unwrap_or_default();
+            // An answer that hangs on the pod cannot be kept for a pod that is not known.
+            let is_settled = |pod_spec: &Value| self.answer(namespace, pod_spec, &facts).1.is_empty();
+            let pod_specs =
+                likely_readers(config_map).filter(is_settled).map(|pod_spec| pod_spec.to_string());
+            readers.entry(namespace.to_owned()).or_default().extend(pod_specs);
+        }
+        readers
+            .iter()
+            .flat_map(|(namespace, pod_specs)| self.trim_config_maps(namespace, pod_specs))
+            .collect()
+    }
+
+    fn trim_config_maps(&self, namespace: &str, pod_specs: &BTreeSet<String>) -> Vec<Value> {
+        let mut facts = self.inventory.facts().clone();
+        let mut probes: BTreeMap<String, Vec<Probe>> = BTreeMap::new();
+        for pod_spec in pod_specs.iter().filter_map(|text| serde_json::from_str(text).ok()) {
+            for name in self.load(namespace, &pod_spec, &mut facts) {
+                let answer = self.answer(namespace, &pod_spec, &facts);
+                probes.entry(name).or_default().push(Probe { pod_spec: pod_spec.clone(), answer });
+            }
+        }
+        let mut trimmed = Vec::new();
+        for (name, probes) in probes {
+            let Some(whole) = facts.document(FactKind::ConfigMap, namespace, &name) else { continue };
+            let config_map = |data: &Value| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name, "namespace": namespace}, "data": data});
+            // Every key stays, because a file that exists overrides flags even when it says nothing.
+            let keys = |data: &Value| data.as_object().map(serde_json::Map::len);
+            let mut data = whole["data"].clone();
+            shrink(&mut data, &|candidate| {
+                let mut facts = facts.clone();
+                put(&mut facts, &Arc::new(config_map(candidate)));
+                keys(candidate) == keys(&whole["data"])
+                    && probes
+                        .iter()
+                        .all(|probe| self.answer(namespace, &probe.pod_spec, &facts) == probe.answer)
+            });
+            put(&mut facts, &Arc::new(config_map(&data)));
+            trimmed.push(config_map(&data));
+        }
+        trimmed
+    }
+
+    /// Adds to `facts` the ConfigMaps that the rule reads for a pod, and names them.
+    fn load(&self, namespace: &str, pod_spec: &Value, facts: &mut Facts) -> BTreeSet<String> {
+        // From facts that hold none, or the rule would not ask for those that an earlier pod read.
+        let (mut own, mut names) = (self.inventory.facts().clone(), BTreeSet::new());
+        loop {
+            let (verdict, known) = (self.verdict(namespace, pod_spec, &own), names.len());
+            for lookup in verdict.lookups().filter(|lookup| lookup.kind == FactKind::ConfigMap) {
+                if let Target::Name(name) = &lookup.target
+                    && self.inventory.supply(lookup, &mut own)
+                {
+                    self.inventory.supply(lookup, facts);
+                    names.insert(name.clone());
+                }
+            }
+            if names.len() == known {
+                return names;
+            }
+        }
+    }
+
+    fn answer(&self, namespace: &str, pod_spec: &Value, facts: &Facts) -> Answer {
+        let verdict = self.verdict(namespace, pod_spec, facts);
+        (verdict.findings, verdict.not_checked)
+    }
+
+    /// With two replicas, all that the rule knows of a holder shows in its findings.
+    fn verdict(&self, namespace: &str, pod_spec: &Value, facts: &Facts) -> Verdict {
+        let deployment = json!({
+            "apiVersion": "apps/v1", "kind": "Deployment",
+            "spec": {"replicas": 2, "strategy": {"type": "Recreate"}, "template": {"spec": pod_spec}},
+        });
+        let request = Request {
+            scope: Scope::AcmeOnly,
+            ..Request::create(&deployment, namespace, Timestamp::UNIX_EPOCH)
+        };
+        Gate { policy: &self.policy, facts, home_namespace: DEFAULT_HOME_NAMESPACE }
+            .validate(&request)
+            .unwrap_or_default()
+    }
+}
+
+fn put(facts: &mut Facts, config_map: &Arc<Value>) {
+    if let Ok(Some(fact)) = Fact::whole(config_map, "") {
+        facts.insert(fact);
+    }
+}
+
+pub(super) fn looks_like_configuration(config_map: &Value) -> bool {
+    likely_readers(config_map).next().is_some()
+}
+
+/// For each key that looks like a proxy's configuration, a pod spec that loads it.
+fn likely_readers(config_map: &Value) -> impl Iterator<Item = Value> {
+    let name = config_map["metadata"]["name"].as_str().unwrap_or_default();
+    let mounting = move |image: &str, args: Value| {
+        let mount = json!({"name": "config", "mountPath": format!("/etc/{image}")});
+        json!({
+            "containers": [{"name": image, "image": image, "command": args, "volumeMounts": [mount]}],
+            "volumes": [{"name": "config", "configMap": {"name": name}}],
+        })
+    };
+    config_map["data"].as_object().into_iter().flatten().filter_map(move |(key, text)| {
+        let (lower, text) = (key.to_lowercase(), text.as_str()?.to_lowercase());
+        let is_for = |proxy| lower.contains(proxy) || name.contains(proxy);
+        let extension = lower.rsplit_once('.').map_or("", |(_, extension)| extension);
+        if lower.contains("certificatesresolvers") {
+            let prefix = if key.starts_with("TRAEFIK_") { "" } else { "TRAEFIK_" };
+            let source = json!({"prefix": prefix, "configMapRef": {"name": name}});
+            Some(json!({"containers": [{"name": "traefik", "image": "traefik", "envFrom": [source]}]}))
+        } else if lower.contains("caddyfile") || is_for("caddy") && matches!(extension, "json" | "caddy") {
+            Some(mounting("caddy", json!(["caddy", "run", "--config", format!("/etc/caddy/{key}")])))
+        } else if text.contains("certificatesresolvers")
+            || is_for("traefik") && matches!(extension, "toml" | "yaml" | "yml" | "json")
+        {
+            Some(mounting("traefik", json!(["traefik", format!("--configFile=/etc/traefik/{key}")])))
+        } else {
+            None
+        }
+    })
+}

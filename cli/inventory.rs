@@ -1,0 +1,165 @@
+//! The cluster as it would stand once the checked manifests are applied.
+
+mod documents;
+mod object;
+mod registration;
+mod update;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use placegate_policy::{ApiKind, Fact, FactKind, Facts, Policy, Unreadable};
+use placegate_webhook::cluster::{POLICY_KIND, POLICY_NAME};
+use rayon::prelude::*;
+use serde_json::Value;
+
+pub(crate) use object::{Identity, Object};
+pub(crate) use registration::{REGISTRATION_KIND, REGISTRATION_NAME, Registration};
+
+use crate::input::{Fault, Input, Manifest};
+use crate::live::Live;
+use crate::terminal;
+
+#[derive(Default)]
+pub(crate) struct Inventory {
+    /// What `--live` and `--facts` gave.
+    stored: BTreeMap<Identity, Arc<Object>>,
+    /// The same, with the checked objects on top.
+    current: BTreeMap<Identity, Arc<Object>>,
+    facts: Facts,
+    pods_by_label: OnceLock<documents::PodsByLabel>,
+    live: Option<Live>,
+}
+
+/// Where objects go that name no namespace.
+#[derive(Clone, Copy)]
+pub(crate) struct Namespaces<'a> {
+    pub(crate) default: &'a str,
+    /// For a bare `queues.yaml`.
+    pub(crate) yunikorn: &'a str,
+}
+
+impl Namespaces<'_> {
+    fn place(self, manifest: Manifest) -> Arc<Object> {
+        let namespace = if manifest.bare_queues().is_some() { self.yunikorn } else { self.default };
+        Arc::new(Object::written(manifest, namespace))
+    }
+}
+
+impl Inventory {
+    /// Takes in what a cluster holds. An object that rules cannot read is passed over, as the gate does.
+    pub(crate) fn of_cluster(live: Live, objects: Vec<Object>, listed: &[FactKind]) -> Self {
+        let mut inventory = Self { live: Some(live), ..Self::default() };
+        let (objects, faults) = inventory.add(objects.into_iter().map(Arc::new).collect());
+        for fault in faults {
+            terminal::note(&format!("passed over {fault}"));
+        }
+        inventory.store(objects, listed);
+        inventory
+    }
+
+    /// Takes in the objects of `--facts`, which replace those of the same name.
+    pub(crate) fn add_stored(&mut self, input: Input, namespaces: Namespaces) -> Result<(), Fault> {
+        let objects: Vec<_> =
+            input.manifests.into_iter().map(|manifest| namespaces.place(manifest)).collect();
+        for object in &objects {
+            self.stored.remove(&object.identity);
+        }
+        let (objects, faults) = self.add(objects);
+        self.store(objects, &input.absent);
+        faults.into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// Takes in the manifests to be checked. Gives those that can be judged, and the faults of the rest.
+    pub(crate) fn add_checked(
+        &mut self,
+        manifests: Vec<Manifest>,
+        namespaces: Namespaces,
+    ) -> (Vec<Arc<Object>>, Vec<Fault>) {
+        self.add(manifests.into_iter().map(|manifest| namespaces.place(manifest)).collect())
+    }
+
+    pub(crate) fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    /// The objects of the cluster, in order of group, kind, namespace and name.
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &Arc<Object>> {
+        self.current.values()
+    }
+
+    /// The object of this identity before the checked manifests are applied.
+    pub(crate) fn stored(&self, identity: &Identity) -> Option<&Arc<Object>> {
+        self.stored.get(identity)
+    }
+
+    /// The object as the gate would be shown it, with what it keeps of the one that it updates.
+    pub(crate) fn applied(&self, object: &Arc<Object>) -> Value {
+        match self.stored(&object.identity).filter(|stored| !Arc::ptr_eq(stored, object)) {
+            Some(stored) => {
+                update::applied(object.identity.fact_kind(), object.to_value(), &stored.to_value())
+            }
+            None => object.to_value(),
+        }
+    }
+
+    pub(crate) fn registration(&self) -> Registration {
+        let configuration = self.current.get(&cluster_wide(REGISTRATION_KIND, REGISTRATION_NAME));
+        configuration.map(|object| Registration::read(&object.to_value())).unwrap_or_default()
+    }
+
+    /// The cluster's SchedulingPolicy, valid or not.
+    pub(crate) fn stored_policy(&self) -> Option<&Arc<Object>> {
+        self.stored(&cluster_wide(POLICY_KIND, POLICY_NAME))
+    }
+
+    fn add(&mut self, objects: Vec<Arc<Object>>) -> (Vec<Arc<Object>>, Vec<Fault>) {
+        let facts: Vec<_> = objects.par_iter().map(|object| self.fact(object)).collect();
+        let (mut readable, mut faults) = (Vec::new(), Vec::new());
+        for (object, fact) in objects.into_iter().zip(facts) {
+            match fact {
+                Ok(fact) if !object.identity.name.is_empty() => {
+                    fact.map(|fact| self.facts.insert(fact));
+                    self.current.insert(object.identity.clone(), object.clone());
+                    readable.push(object);
+                }
+                Ok(_) => readable.push(object),
+                Err(unreadable) => faults.push(object.fault(&unreadable)),
+            }
+        }
+        (readable, faults)
+    }
+
+    fn store(&mut self, objects: Vec<Arc<Object>>, listed: &[FactKind]) {
+        let named = objects.into_iter().filter(|object| !object.identity.name.is_empty());
+        self.stored.extend(named.map(|object| (object.identity.clone(), object)));
+        for kind in listed {
+            self.facts.mark_listed(*kind);
+        }
+    }
+
+    fn fact(&self, object: &Arc<Object>) -> Result<Option<Fact>, Unreadable> {
+        let Some(kind) = object.identity.fact_kind() else { return Ok(None) };
+        let value = self.applied(object);
+        let unreadable = |path: &str, cause: &str| Err(Unreadable { path: path.into(), cause: cause.into() });
+        let metadata = &value["metadata"];
+        if !metadata["namespace"].is_string() && !metadata["namespace"].is_null() {
+            return unreadable("metadata.namespace", "expected a string; put it in quotes");
+        }
+        let fact = Fact::slim(kind, &value, &object.identity.namespace)?;
+        if object.identity.name.is_empty() && !metadata["generateName"].is_string() {
+            return unreadable("metadata.name", "the object has no name");
+        }
+        Ok(Some(fact))
+    }
+}
+
+fn cluster_wide(kind: ApiKind, name: &str) -> Identity {
+    Identity::new(kind.group, kind.kind, "", name)
+}
+
+/// The policy that the gate holds for a stored SchedulingPolicy: its spec, or else the last good one.
+pub(crate) fn policy_in_force(stored: &Value) -> Option<Policy> {
+    let last_good = || Policy::from_spec(stored.pointer("/status/lastGood")?).ok();
+    Policy::from_object(stored).ok().or_else(last_good)
+}

@@ -1,0 +1,107 @@
+//! An object from a file or from a cluster, kept compact until it is needed.
+
+use placegate_policy::{FactKind, Unreadable};
+use placegate_webhook::cluster::POLICY_KIND;
+use serde_json::Value;
+
+use super::registration::REGISTRATION_KIND;
+use crate::input::{Fault, Location, Manifest, api_group};
+
+/// What tells one object of a cluster from another.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Identity {
+    pub(crate) group: String,
+    pub(crate) kind: String,
+    /// Empty for a cluster-wide object.
+    pub(crate) namespace: String,
+    /// Empty until the API server generates one.
+    pub(crate) name: String,
+}
+
+impl Identity {
+    pub(crate) fn new(group: &str, kind: &str, namespace: &str, name: &str) -> Self {
+        let api = FactKind::named(group, kind).map(FactKind::api);
+        let known = api.iter().chain([&POLICY_KIND, &REGISTRATION_KIND]);
+        let cluster_wide =
+            known.into_iter().any(|api| !api.namespaced && api.group == group && api.kind == kind);
+        let namespace = if cluster_wide { "" } else { namespace };
+        Self { group: group.into(), kind: kind.into(), namespace: namespace.into(), name: name.into() }
+    }
+
+    pub(crate) fn fact_kind(&self) -> Option<FactKind> {
+        FactKind::named(&self.group, &self.kind)
+    }
+}
+
+/// `Deployment edge/proxy`.
+impl std::fmt::Display for Identity {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let slash = if self.namespace.is_empty() { "" } else { "/" };
+        write!(formatter, "{} {}{slash}{}", self.kind, self.namespace, self.name)
+    }
+}
+
+pub(crate) struct Object {
+    pub(crate) identity: Identity,
+    content: Content,
+}
+
+enum Content {
+    Written(Manifest),
+    /// JSON text, which takes a tenth of the memory of a `Value`.
+    Listed(String),
+}
+
+impl Object {
+    /// `namespace` is where it goes if it names none.
+    pub(crate) fn written(manifest: Manifest, namespace: &str) -> Self {
+        let (namespace, name) =
+            (manifest.namespace().unwrap_or(namespace), manifest.name().unwrap_or_default());
+        let identity = Identity::new(api_group(&manifest.api_version), &manifest.kind, namespace, name);
+        Self { identity, content: Content::Written(manifest) }
+    }
+
+    pub(crate) fn listed(mut value: Value) -> Self {
+        if let Some(metadata) = value.get_mut("metadata").and_then(Value::as_object_mut) {
+            metadata.remove("managedFields");
+        }
+        let text = |pointer| value.pointer(pointer).and_then(Value::as_str).unwrap_or_default();
+        let group = api_group(text("/apiVersion"));
+        let identity =
+            Identity::new(group, text("/kind"), text("/metadata/namespace"), text("/metadata/name"));
+        Self { identity, content: Content::Listed(value.to_string()) }
+    }
+
+    pub(crate) fn to_value(&self) -> Value {
+        match &self.content {
+            Content::Written(manifest) => {
+                let mut value = manifest.to_value();
+                if self.is_bare_queues() {
+                    value["metadata"]["namespace"] = self.identity.namespace.as_str().into();
+                }
+                value
+            }
+            Content::Listed(json) => serde_json::from_str(json).unwrap_or_default(),
+        }
+    }
+
+    pub(crate) fn is_bare_queues(&self) -> bool {
+        matches!(&self.content, Content::Written(manifest) if manifest.bare_queues().is_some())
+    }
+
+    /// Where a field was written, if the object comes from a file.
+    pub(crate) fn locate(&self, field_path: &str) -> Option<Location> {
+        match &self.content {
+            Content::Written(manifest) => Some(manifest.locate(field_path)),
+            Content::Listed(_) => None,
+        }
+    }
+
+    pub(crate) fn fault(&self, unreadable: &Unreadable) -> Fault {
+        let cause = unreadable.to_string();
+        match self.locate(&unreadable.path) {
+            Some(location) => Fault { location, cause },
+            None => Fault::unread(&self.identity.to_string(), None, cause),
+        }
+    }
+}

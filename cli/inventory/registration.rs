@@ -1,0 +1,66 @@
+//! What the gate's own webhook registration says of the cluster.
+
+use placegate_policy::{ApiKind, DEFAULT_HOME_NAMESPACE, SYSTEM_NAMESPACES};
+use serde_json::{Value, json};
+
+pub(crate) const REGISTRATION_KIND: ApiKind = ApiKind {
+    group: "admissionregistration.k8s.io",
+    version: "v1",
+    kind: "ValidatingWebhookConfiguration",
+    plural: "validatingwebhookconfigurations",
+    namespaced: false,
+};
+
+pub(crate) const REGISTRATION_NAME: &str = "placegate";
+
+const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+
+/// The default is that of the chart.
+pub(crate) struct Registration {
+    /// Where the gate runs.
+    pub(crate) home_namespace: String,
+    excluded_namespaces: Vec<String>,
+}
+
+impl Registration {
+    pub(crate) fn read(configuration: &Value) -> Self {
+        let webhooks = || items(&configuration["webhooks"]);
+        let home = webhooks().find_map(|webhook| webhook["clientConfig"]["service"]["namespace"].as_str());
+        let excluded = webhooks()
+            .flat_map(|webhook| items(&webhook["namespaceSelector"]["matchExpressions"]))
+            .find(|expression| expression["key"] == NAME_LABEL && expression["operator"] == "NotIn")
+            .into_iter()
+            .flat_map(|expression| items(&expression["values"]).filter_map(Value::as_str));
+        Self {
+            home_namespace: home.unwrap_or(DEFAULT_HOME_NAMESPACE).to_owned(),
+            excluded_namespaces: excluded.map(str::to_owned).collect(),
+        }
+    }
+
+    /// The least `webhooks` that read back as this registration.
+    pub(crate) fn to_webhooks(&self) -> Value {
+        let excluded = json!({"key": NAME_LABEL, "operator": "NotIn", "values": self.excluded_namespaces});
+        json!([{
+            "clientConfig": {"service": {"namespace": self.home_namespace}},
+            "namespaceSelector": {"matchExpressions": [excluded]},
+        }])
+    }
+
+    /// Whether the gate sees this namespace for the `acme` rule only.
+    pub(crate) fn excludes(&self, namespace: &str) -> bool {
+        self.excluded_namespaces.iter().any(|excluded| excluded == namespace)
+    }
+}
+
+impl Default for Registration {
+    fn default() -> Self {
+        Self {
+            home_namespace: DEFAULT_HOME_NAMESPACE.to_owned(),
+            excluded_namespaces: SYSTEM_NAMESPACES.map(str::to_owned).into(),
+        }
+    }
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}

@@ -1,0 +1,124 @@
+//! Reads the current kubeconfig's cluster. It only ever gets and lists.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::Context;
+use indicatif::ProgressBar;
+use placegate_policy::{ApiKind, FactKind};
+use placegate_webhook::cluster::{Cluster, POLICY_KIND, POLICY_NAME, Selection};
+use serde_json::Value;
+use tokio::runtime::Runtime;
+use tokio::time::{Instant, timeout};
+
+use crate::inventory::{Inventory, Object, REGISTRATION_KIND, REGISTRATION_NAME};
+use crate::terminal;
+
+/// How long the API server may stay silent.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// The ConfigMaps that count without a pod mounting them. The others are read when a rule asks.
+pub(crate) const WELL_KNOWN_CONFIG_MAPS: [&str; 3] =
+    ["yunikorn-defaults", "yunikorn-configs", "cluster-autoscaler-status"];
+
+/// What to do about a kind that the user may not read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Unreadable {
+    Fail,
+    PassOver,
+}
+
+type ConfigMaps = HashMap<(String, String), Option<Arc<Object>>>;
+
+pub(crate) struct Live {
+    cluster: Cluster,
+    runtime: Runtime,
+    config_maps: Mutex<ConfigMaps>,
+}
+
+impl Live {
+    pub(crate) fn connect() -> anyhow::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let cluster = runtime.block_on(Cluster::connect(None))?;
+        let version =
+            runtime.block_on(async { timeout(PATIENCE, cluster.client().apiserver_version()).await });
+        version
+            .map_err(|_| silence())
+            .and_then(|answer| answer.map_err(root_cause))
+            .context("cannot reach the cluster")?;
+        Ok(Self { cluster, runtime, config_maps: Mutex::default() })
+    }
+
+    /// Lists every kind that a rule reads, with the policy and the registration.
+    pub(crate) fn into_inventory(self, unreadable: Unreadable) -> anyhow::Result<Inventory> {
+        let named = WELL_KNOWN_CONFIG_MAPS
+            .map(|name| (FactKind::ConfigMap.api(), name))
+            .into_iter()
+            .chain([(POLICY_KIND, POLICY_NAME), (REGISTRATION_KIND, REGISTRATION_NAME)]);
+        let whole =
+            FactKind::ALL.iter().filter(|kind| **kind != FactKind::ConfigMap).map(|kind| (kind.api(), ""));
+        let (mut objects, mut listed) = (Vec::new(), Vec::new());
+        for (kind, name) in whole.chain(named) {
+            let before = objects.len();
+            match self.list(kind, name, |object| objects.push(Object::listed(object))) {
+                Ok(()) => listed.extend(FactKind::named(kind.group, kind.kind)),
+                Err(error) if unreadable == Unreadable::Fail => return Err(error),
+                Err(error) => {
+                    // Half of the nodes would be worse than none.
+                    objects.truncate(before);
+                    terminal::note(&format!("{error:#}"));
+                }
+            }
+        }
+        Ok(Inventory::of_cluster(self, objects, &listed))
+    }
+
+    /// Hands over the objects of a kind, or only those of this name, and shows progress on a terminal.
+    pub(crate) fn list(&self, kind: ApiKind, name: &str, mut each: impl FnMut(Value)) -> anyhow::Result<()> {
+        let fields = if name.is_empty() { String::new() } else { format!("metadata.name={name}") };
+        let progress = terminal::progress(ProgressBar::new_spinner(), format!("reading {}", kind.plural));
+        let heard = std::cell::Cell::new(Instant::now());
+        let selection = Selection { fields: &fields, ..Selection::default() };
+        self.runtime.block_on(async {
+            let mut listing = std::pin::pin!(self.cluster.list(kind, selection, |object| {
+                each(object);
+                progress.inc(1);
+                heard.set(Instant::now());
+            }));
+            while heard.get().elapsed() < PATIENCE {
+                if let Ok(listed) = tokio::time::timeout_at(heard.get() + PATIENCE, &mut listing).await {
+                    return Ok(listed.map(drop)?);
+                }
+            }
+            Err(silence().context(format!("cannot read {}", kind.plural)))
+        })
+    }
+
+    /// One ConfigMap, read at most once. If it cannot be had, the rule that asked says "not checked".
+    pub(crate) fn config_map(&self, namespace: &str, name: &str) -> Option<Arc<Object>> {
+        let mut known = self.config_maps.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = || {
+            let request = async {
+                timeout(PATIENCE, self.cluster.get(FactKind::ConfigMap.api(), namespace, name)).await
+            };
+            let answer = self.runtime.block_on(request).map_err(|_| silence()).and_then(|answer| Ok(answer?));
+            let found =
+                answer.inspect_err(|error| terminal::note(&format!("ConfigMap {namespace}/{name}: {error}")));
+            found.ok().flatten().map(|object| Arc::new(Object::listed(object)))
+        };
+        known.entry((namespace.to_owned(), name.to_owned())).or_insert_with(read).clone()
+    }
+}
+
+fn silence() -> anyhow::Error {
+    anyhow::anyhow!("no answer in {} seconds", PATIENCE.as_secs())
+}
+
+/// The client's own text repeats itself; the last in the chain names the cause.
+fn root_cause(error: kube::Error) -> anyhow::Error {
+    match error {
+        kube::Error::Api(status) => anyhow::anyhow!("{}", status.message),
+        other => anyhow::anyhow!("{}", anyhow::Error::from(other).root_cause()),
+    }
+}

@@ -1,0 +1,111 @@
+//! The flags that several commands share, and what they load.
+
+mod reporting;
+
+use std::path::{Path, PathBuf};
+
+use placegate_policy::{Policy, User};
+
+pub(crate) use reporting::Reporting;
+
+use crate::input::{Input, Source};
+use crate::inventory::Inventory;
+use crate::live::{Live, Unreadable};
+use crate::scene::Scene;
+use crate::terminal::{self, counted};
+
+/// The manifests to judge, and the circumstances.
+#[derive(clap::Args)]
+pub(crate) struct Inputs {
+    /// Files and folders of manifests, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// The policy [default: the one among the manifests or the facts, else the built-in one]
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+
+    /// Objects of the cluster, such as a snapshot, its nodes or a queues.yaml; can be repeated
+    #[arg(long, value_name = "PATH")]
+    facts: Vec<PathBuf>,
+
+    /// Read the facts from the current kubeconfig's cluster
+    #[arg(long)]
+    live: bool,
+
+    /// The namespace of objects that name none
+    #[arg(long, short, value_name = "NS", default_value = "default", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    namespace: String,
+
+    /// The user who applies the manifests
+    #[arg(long = "as", value_name = "USER")]
+    user: Option<String>,
+
+    /// A group of that user; can be repeated
+    #[arg(long = "as-group", value_name = "GROUP", requires = "user")]
+    groups: Vec<String>,
+}
+
+impl Inputs {
+    pub(crate) fn load(&self) -> anyhow::Result<Scene> {
+        let all_paths = self.paths.iter().chain(&self.facts).chain(&self.policy);
+        anyhow::ensure!(
+            all_paths.filter(|path| *path == "-").count() < 2,
+            "standard input can be read only once"
+        );
+        let policy = self.policy.as_deref().map(read_policy).transpose()?;
+        let facts = Input::read(&self.facts).complete()?;
+        anyhow::ensure!(
+            self.facts.is_empty() || !facts.manifests.is_empty() || !facts.absent.is_empty(),
+            "--facts: no Kubernetes objects found"
+        );
+        let input = Input::read(&self.paths);
+        note_passed_over(&input.passed_over);
+        anyhow::ensure!(
+            !input.manifests.is_empty() || !input.faults.is_empty(),
+            "no Kubernetes objects found"
+        );
+        let cluster = if self.live {
+            Live::connect()?.into_inventory(Unreadable::PassOver)?
+        } else {
+            Inventory::default()
+        };
+        let mut scene = Scene::new(cluster, facts, input, policy, &self.namespace)?;
+        scene.user = self.user.as_deref().map(|name| user(name, &self.groups));
+        Ok(scene)
+    }
+}
+
+/// The user as the API server presents one whom `kubectl --as` impersonates.
+pub(crate) fn user(name: &str, groups: &[String]) -> User {
+    let mut groups = groups.to_vec();
+    let account = name.strip_prefix("system:serviceaccount:").and_then(|account| account.split_once(':'));
+    if let Some((namespace, _)) = account.filter(|_| groups.is_empty()) {
+        groups = vec!["system:serviceaccounts".to_owned(), format!("system:serviceaccounts:{namespace}")];
+    }
+    let implied = if name == "system:anonymous" { "system:unauthenticated" } else { "system:authenticated" };
+    if !groups.iter().any(|group| group == implied) {
+        groups.push(implied.to_owned());
+    }
+    User { username: name.to_owned(), groups }
+}
+
+pub(crate) fn read_policy(path: &Path) -> anyhow::Result<Policy> {
+    let source = Source::read(path)?;
+    Policy::parse(source.text().as_bytes()).map_err(|error| {
+        anyhow::anyhow!("{}:{}:{}: {}", source.name(), error.line, error.column, error.cause)
+    })
+}
+
+fn note_passed_over(files: &[String]) {
+    const NAMED: usize = 5;
+    if !files.is_empty() {
+        let names: Vec<_> = files.iter().take(NAMED).map(String::as_str).collect();
+        let more = if files.len() > NAMED { ", ..." } else { "" };
+        terminal::note(&format!(
+            "passed over {} with no manifests: {}{more}",
+            counted(files.len(), "file"),
+            names.join(", ")
+        ));
+    }
+}

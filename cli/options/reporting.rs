@@ -1,0 +1,42 @@
+//! The flags that shape the report of `check` and `audit`.
+
+use std::path::PathBuf;
+
+use super::read_policy;
+use crate::commands::Exit;
+use crate::judge::{Purpose, WhatIf};
+use crate::report::{FailOn, Format};
+use crate::scene::Scene;
+
+#[derive(clap::Args)]
+pub(crate) struct Reporting {
+    /// The form of the report
+    #[arg(long, short, value_name = "FORMAT", default_value = "text")]
+    output: Format,
+
+    /// The least severe finding that gives exit status 1
+    #[arg(long, value_name = "SEVERITY", default_value = "error")]
+    fail_on: FailOn,
+
+    /// Report only the verdicts that differ from those under this policy
+    #[arg(long, value_name = "OLD")]
+    against_policy: Option<PathBuf>,
+
+    /// Report only the workloads that losing this node would strand; can be repeated
+    #[arg(long, value_name = "NAME", conflicts_with = "against_policy")]
+    without_node: Vec<String>,
+}
+
+impl Reporting {
+    pub(crate) fn run(&self, scene: &Scene, purpose: Purpose) -> anyhow::Result<Exit> {
+        let what_if = match &self.against_policy {
+            Some(path) => Some(WhatIf::PolicyReplaces(read_policy(path)?.into())),
+            None if self.without_node.is_empty() => None,
+            None => Some(WhatIf::without_nodes(&scene.inventory, &self.without_node)?),
+        };
+        let mut report = scene.report(purpose, what_if.as_ref(), self.output == Format::Yaml);
+        report.fail_on = self.fail_on;
+        report.print(self.output)?;
+        Ok(report.exit())
+    }
+}

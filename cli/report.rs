@@ -1,0 +1,145 @@
+//! The result of judging some objects. Each output format is one module below.
+
+pub(crate) mod explanation;
+mod github;
+mod json;
+mod junit;
+mod outcome;
+mod sarif;
+mod summary;
+mod text;
+mod yaml;
+
+use std::collections::BTreeMap;
+
+use placegate_policy::{Finding, Severity};
+
+pub(crate) use outcome::Outcome;
+
+use crate::commands::Exit;
+use crate::input::Fault;
+use crate::judge::{Purpose, WhatIf};
+use crate::terminal::counted;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// Findings with the lines that cause them
+    Text,
+    /// One result for each object that a rule looked at
+    Json,
+    /// The admitted objects as they would be stored; findings go to standard error
+    Yaml,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML, one test case for each object
+    Junit,
+    /// GitHub Actions annotations
+    Github,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum FailOn {
+    Error,
+    Warning,
+}
+
+/// Which objects a report lists.
+#[derive(Clone, Copy, PartialEq)]
+enum Listing {
+    All,
+    Changed,
+    Stranded,
+}
+
+pub(crate) struct Report {
+    pub(crate) faults: Vec<Fault>,
+    pub(crate) fail_on: FailOn,
+    outcomes: Vec<Outcome>,
+    /// How many objects a rule looked at, listed or not.
+    judged: usize,
+    /// How many objects lacked a fact, by rule and reason.
+    gaps: BTreeMap<(&'static str, String), usize>,
+    is_audit: bool,
+    listing: Listing,
+}
+
+impl Report {
+    pub(crate) fn new(faults: Vec<Fault>, purpose: Purpose, what_if: Option<&WhatIf>) -> Self {
+        let listing = match what_if {
+            None => Listing::All,
+            Some(WhatIf::PolicyReplaces(_)) => Listing::Changed,
+            Some(WhatIf::NodesLost(_)) => Listing::Stranded,
+        };
+        let is_audit = purpose == Purpose::Audit;
+        Self {
+            faults,
+            fail_on: FailOn::Error,
+            outcomes: Vec::new(),
+            judged: 0,
+            gaps: BTreeMap::new(),
+            is_audit,
+            listing,
+        }
+    }
+
+    pub(crate) fn add(&mut self, outcome: Result<Outcome, Fault>) {
+        let outcome = match outcome {
+            Ok(outcome) => outcome,
+            Err(fault) => return self.faults.push(fault),
+        };
+        self.judged += usize::from(outcome.examined);
+        for gap in &outcome.not_checked {
+            *self.gaps.entry((gap.rule, gap.reason.clone())).or_default() += 1;
+        }
+        let is_listed = match self.listing {
+            Listing::All => outcome.examined || !self.is_audit,
+            Listing::Changed | Listing::Stranded => outcome.before.is_some(),
+        };
+        if is_listed {
+            self.outcomes.push(outcome);
+        }
+    }
+
+    pub(crate) fn print(&self, format: Format) -> anyhow::Result<()> {
+        match format {
+            Format::Text => text::print(self),
+            Format::Json => json::print(self),
+            Format::Yaml => yaml::print(self),
+            Format::Sarif => sarif::print(self),
+            Format::Junit => junit::print(self),
+            Format::Github => github::print(self),
+        }
+    }
+
+    pub(crate) fn exit(&self) -> Exit {
+        if !self.faults.is_empty() {
+            Exit::Failed
+        } else if self.findings().any(|(_, finding)| self.fails(finding)) {
+            Exit::Refused
+        } else {
+            Exit::Passed
+        }
+    }
+
+    fn fails(&self, finding: &Finding) -> bool {
+        finding.refuses() || self.fail_on == FailOn::Warning && finding.severity == Severity::Warning
+    }
+
+    /// The outcomes of the objects that a rule looked at, now or before.
+    fn results(&self) -> impl Iterator<Item = &Outcome> {
+        self.outcomes.iter().filter(|outcome| outcome.examined || outcome.before.is_some())
+    }
+
+    fn findings(&self) -> impl Iterator<Item = (&Outcome, &Finding)> {
+        self.outcomes
+            .iter()
+            .flat_map(|outcome| outcome.findings.iter().map(move |finding| (outcome, finding)))
+    }
+
+    /// One sentence for each thing that was not checked.
+    fn gap_lines(&self) -> impl Iterator<Item = String> {
+        self.gaps.iter().map(|((rule, reason), count)| {
+            format!("{rule} not checked for {}: {reason}", counted(*count, "object"))
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! Workflow commands, which GitHub Actions shows on the lines of a pull request.
+
+use std::io::{self, Write};
+
+use placegate_policy::Severity;
+
+use super::{Listing, Report, summary};
+use crate::input::Location;
+use crate::terminal::{self, printable};
+
+pub(super) fn print(report: &Report) -> anyhow::Result<()> {
+    terminal::print(|out| {
+        for fault in &report.faults {
+            annotate(out, "error", "unreadable input", Some(&fault.location), &fault.to_string())?;
+        }
+        for (outcome, finding) in report.findings() {
+            let level = match finding.severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+                Severity::Info => "notice",
+            };
+            let location = outcome.locate(&finding.path);
+            annotate(out, level, finding.code.as_str(), location.as_ref(), &outcome.describe(finding))?;
+        }
+        for outcome in report.results().filter(|_| report.listing == Listing::Changed) {
+            let transition = outcome.transition().unwrap_or_default();
+            annotate(out, "notice", "verdict changes", outcome.locate("").as_ref(), &transition)?;
+        }
+        for line in report.gap_lines() {
+            annotate(out, "notice", "not checked", None, &line)?;
+        }
+        writeln!(out, "{}", summary::total(report))
+    })
+}
+
+fn annotate(
+    out: &mut dyn Write,
+    level: &str,
+    title: &str,
+    at: Option<&Location>,
+    message: &str,
+) -> io::Result<()> {
+    write!(out, "::{level} ")?;
+    if let Some(Location { source, position }) = at.filter(|at| !at.source.is_stdin()) {
+        write!(out, "file={},", escape(source.name()).replace(':', "%3A").replace(',', "%2C"))?;
+        if let Some(position) = position {
+            write!(out, "line={},col={},", position.line, position.column)?;
+        }
+    }
+    writeln!(out, "title={title}::{}", escape(message))
+}
+
+fn escape(text: &str) -> String {
+    printable(text).replace('%', "%25")
+}

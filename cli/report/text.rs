@@ -1,0 +1,108 @@
+//! Findings for people, each under the line that causes it.
+
+use std::io::{self, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use placegate_policy::{Finding, Severity};
+
+use super::{Listing, Outcome, Report, summary};
+use crate::input::{Fault, Location};
+use crate::terminal::{self, printable};
+
+/// A longer line, such as minified JSON, is named but not shown.
+const LONGEST_SHOWN_LINE: usize = 1000;
+
+pub(super) fn print(report: &Report) -> anyhow::Result<()> {
+    let painter = Painter::for_stdout();
+    terminal::print(|out| write(report, &painter, out))?;
+    print_faults(report);
+    Ok(())
+}
+
+pub(super) fn write(report: &Report, painter: &Painter, out: &mut dyn Write) -> io::Result<()> {
+    for outcome in report.results() {
+        if let Some(transition) = outcome.transition().filter(|_| report.listing == Listing::Changed) {
+            writeln!(out, "{}\n", printable(&transition))?;
+        }
+        for finding in &outcome.findings {
+            writeln!(out, "{}\n", painter.finding(outcome, finding))?;
+        }
+    }
+    summary::write(report, out)
+}
+
+/// Input that could not be read goes to standard error, in every format.
+pub(super) fn print_faults(report: &Report) {
+    let painter = Painter::for_stderr();
+    terminal::print_aside(|out| {
+        report.faults.iter().try_for_each(|fault| writeln!(out, "{}", painter.fault(fault)))
+    });
+}
+
+pub(super) struct Painter(Renderer);
+
+impl Painter {
+    pub(super) fn for_stdout() -> Self {
+        Self::new(terminal::has_colour(&io::stdout()))
+    }
+
+    pub(super) fn for_stderr() -> Self {
+        Self::new(terminal::has_colour(&io::stderr()))
+    }
+
+    fn new(colour: bool) -> Self {
+        Self(if colour { Renderer::styled() } else { Renderer::plain() })
+    }
+
+    pub(super) fn finding(&self, outcome: &Outcome, finding: &Finding) -> String {
+        let level = match finding.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Info => Level::INFO,
+        };
+        let title = format!("{}: {}", outcome.title(), finding.message);
+        let group = Group::with_title(level.primary_title(shown(&title)).id(finding.code.as_str()));
+        let group = match outcome.locate(&finding.path) {
+            Some(location) => point_at(group, &location, &finding.path),
+            None => group.element(Origin::path(shown(&finding.path))),
+        };
+        self.0.render(&[group.element(Level::HELP.message(shown(&finding.help)))])
+    }
+
+    fn fault(&self, fault: &Fault) -> String {
+        let group = Group::with_title(Level::ERROR.primary_title(shown(&fault.to_string())));
+        let group = match snippet(&fault.location, "") {
+            Some(snippet) => group.element(snippet),
+            None => group,
+        };
+        self.0.render(&[group])
+    }
+}
+
+fn shown(text: &str) -> String {
+    printable(text).into_owned()
+}
+
+fn point_at<'a>(group: Group<'a>, location: &Location, label: &str) -> Group<'a> {
+    match snippet(location, label) {
+        Some(snippet) => group.element(snippet.path(shown(location.source.name()))),
+        None => group.element(Origin::path(shown(&location.to_string()))),
+    }
+}
+
+fn snippet<'a>(location: &Location, label: &str) -> Option<Snippet<'a, annotate_snippets::Annotation<'a>>> {
+    let position = location.position?;
+    let line = location.source.line(position.line).filter(|line| line.len() <= LONGEST_SHOWN_LINE)?;
+    let line = line.replace('\t', " ");
+    let column =
+        line.char_indices().nth(position.column.saturating_sub(1)).map_or(line.len(), |(index, _)| index);
+    let (text, start) = (shown(&line), shown(line.get(..column)?).len());
+    let marked = text.get(start..)?;
+    // A field of a flow map ends at its comma; any other runs to the end of the line.
+    let length =
+        if text[..start].contains(['{', '[']) { marked.find([',', '}', ']']) } else { marked.find(" #") };
+    let end = start + marked[..length.unwrap_or(marked.len())].trim_end().len();
+    let annotation =
+        AnnotationKind::Primary.span(start..end).label((!label.is_empty()).then(|| shown(label)));
+    Some(Snippet::source(text).line_start(position.line).annotation(annotation))
+}
