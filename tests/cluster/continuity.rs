@@ -137,7 +137,7 @@ fn renew_leaf(cluster: &Cluster, gate: &Gate) {
 
 fn rotate_ca(cluster: &Cluster) {
     let (key, leaf) = (stored(cluster, "ca.key"), stored(cluster, "tls.crt"));
-    placegate(&["rotate-ca"]).env("KUBECONFIG", cluster.kubeconfig()).run("").ok();
+    placegate(&["rotate-ca", "--overlap-seconds=3"]).env("KUBECONFIG", cluster.kubeconfig()).run("").ok();
     wait_until("a new CA has issued the leaf", || {
         stored(cluster, "ca.key") != key && stored(cluster, "tls.crt") != leaf
     });
