@@ -3,7 +3,9 @@
 mod audit;
 mod check;
 mod completions;
+mod doctor;
 mod explain;
+mod rotate_ca;
 mod schema;
 mod snapshot;
 mod test;
@@ -28,6 +30,8 @@ pub(crate) enum Command {
     Snapshot(snapshot::Args),
     Test(test::Args),
     Schema(schema::Args),
+    Doctor(doctor::Args),
+    RotateCa(rotate_ca::Args),
     Completions(completions::Args),
 }
 
@@ -40,6 +44,8 @@ impl Command {
             Self::Snapshot(args) => snapshot::run(&args),
             Self::Test(args) => test::run(&args),
             Self::Schema(args) => schema::run(&args),
+            Self::Doctor(args) => doctor::run(&args),
+            Self::RotateCa(args) => rotate_ca::run(&args),
             Self::Completions(args) => completions::run(&args),
         }
     }

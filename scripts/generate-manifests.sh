@@ -1,10 +1,14 @@
 #!/usr/bin/env bash
-# Writes manifests/install.yaml from the chart.
+# Writes the chart's CRD from the policy's Rust types, and then manifests/install.yaml from the chart.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+crd=$("${CARGO:-cargo}" run --quiet --locked --bin placegate -- schema --crd)
+echo "$crd" >manifests/chart/files/crd.yaml
+
+rendered=$(helm template placegate manifests/chart --namespace placegate-system --kube-version 1.34.0)
 {
   echo "# Generated from manifests/chart by \`make manifests\`. Do not edit."
   cat manifests/namespace.yaml
-  helm template placegate manifests/chart --namespace placegate-system --kube-version 1.34.0 | sed '/^$/d; /^# Source: /d'
+  echo "$rendered"
 } >manifests/install.yaml

@@ -1,8 +1,11 @@
 //! Black-box tests of the binary behind a real control plane. `make test` runs them.
 
+mod certificates;
+mod chart;
 mod continuity;
 mod control_plane;
 mod differential;
+mod doctor;
 mod guards;
 #[cfg(feature = "image-tests")]
 mod image;

@@ -1,0 +1,139 @@
+//! `placegate doctor`: checks an installation from the bottom up, and writes nothing.
+
+mod admission;
+mod certificates;
+mod check;
+mod cluster;
+mod policy;
+mod yunikorn;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use kube::api::PostParams;
+use placegate_policy::{ApiKind, DEFAULT_HOME_NAMESPACE};
+use placegate_webhook::cluster::{Cluster, Selection};
+use serde_json::Value;
+
+use self::check::{Check, Status};
+use super::Exit;
+use crate::terminal;
+
+const TIER_TIMEOUT: Duration = Duration::from_secs(30);
+const EXAMPLES: &str = "\
+The first failure is often the cause of those below it. Probes are dry runs, so nothing is written.
+
+Examples:
+  placegate doctor
+  placegate doctor --namespace gate
+
+Exit status: 0 nothing failed, 1 a check failed, 2 the cluster could not be reached.";
+
+/// Check an installation, tier by tier, with a remedy for each fault
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The namespace that the gate runs in
+    #[arg(long, short, value_name = "NS", default_value = DEFAULT_HOME_NAMESPACE)]
+    namespace: String,
+    /// The kubeconfig to use, instead of the current one
+    #[arg(long, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+}
+
+/// The cluster under examination.
+struct Patient<'a> {
+    cluster: Cluster,
+    /// The gate's namespace.
+    home: &'a str,
+}
+
+/// An error means that the tier could not be examined, as when the caller may not read what it needs.
+type Checks = anyhow::Result<Vec<Check>>;
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(examine(args))
+}
+
+async fn examine(args: &Args) -> anyhow::Result<Exit> {
+    let cluster = Cluster::connect(args.kubeconfig.as_deref()).await?;
+    let version = in_time(async { Ok(cluster.client().apiserver_version().await?.git_version) }).await;
+    let version =
+        version.map_err(|error| anyhow::anyhow!("cannot reach the API server: {}", error.root_cause()))?;
+    let patient = &Patient { cluster, home: &args.namespace };
+    let exits = [
+        tier("nodes", cluster::nodes(patient)).await?,
+        tier("policy", policy::resource(patient)).await?,
+        tier("certificates", certificates::check(patient)).await?,
+        tier("admission", admission::check(patient)).await?,
+        tier("matchLabelKeys", cluster::match_label_keys(patient, &version)).await?,
+        tier("priority", policy::priority_classes(patient)).await?,
+        tier("yunikorn", yunikorn::check(patient)).await?,
+    ];
+    Ok(exits.into_iter().max().unwrap_or(Exit::Passed))
+}
+
+async fn in_time<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    let outcome = tokio::time::timeout(TIER_TIMEOUT, work).await.ok();
+    outcome.with_context(|| format!("no answer in {} s", TIER_TIMEOUT.as_secs()))?
+}
+
+/// Runs one tier and prints it.
+async fn tier(name: &str, checks: impl Future<Output = Checks>) -> anyhow::Result<Exit> {
+    let checks = in_time(checks).await.unwrap_or_else(|error| {
+        let remedy = "Run this again as a cluster administrator, once the tiers above pass.";
+        vec![Check::failed(format!("could not be checked: {error}"), remedy)]
+    });
+    terminal::print(|out| checks.iter().try_for_each(|check| check.write(name, out)))?;
+    Ok(if checks.iter().any(|check| check.status == Status::Failed) { Exit::Refused } else { Exit::Passed })
+}
+
+impl Patient<'_> {
+    /// What `keep` takes from each object of a kind.
+    async fn list<T>(
+        &self,
+        kind: ApiKind,
+        namespace: &str,
+        keep: impl Fn(Value) -> T,
+    ) -> anyhow::Result<Vec<T>> {
+        let mut kept = Vec::new();
+        let selection = Selection { namespace, ..Selection::default() };
+        self.cluster.list(kind, selection, |object| kept.push(keep(object))).await?;
+        Ok(kept)
+    }
+
+    /// Creates an object under a collection's path as a dry run. Gives what would be stored, or the refusal.
+    async fn dry_run(&self, collection: &str, object: &Value) -> anyhow::Result<Result<Value, String>> {
+        let parameters = PostParams { dry_run: true, field_manager: None };
+        let request =
+            kube::core::Request::new(collection).create(&parameters, serde_json::to_vec(object)?)?;
+        match self.cluster.client().request(request).await {
+            Ok(stored) => Ok(Ok(stored)),
+            Err(kube::Error::Api(status)) => Ok(Err(status.message)),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+fn name_of(object: &Value) -> String {
+    object["metadata"]["name"].as_str().unwrap_or_default().to_owned()
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+/// A pod spec that the restricted Pod Security profile admits.
+fn probe_pod_spec() -> Value {
+    serde_json::json!({
+        "restartPolicy": "Never",
+        "securityContext": {"runAsNonRoot": true, "seccompProfile": {"type": "RuntimeDefault"}},
+        "containers": [{
+            "name": "probe",
+            "image": "placegate-doctor.invalid/probe:1",
+            "resources": {"requests": {"cpu": "1m", "memory": "1Mi"}},
+            "securityContext": {"allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}},
+        }],
+    })
+}

@@ -1,0 +1,74 @@
+//! The SchedulingPolicy, and the priority classes that it names.
+
+use placegate_policy::{FactKind, Policy};
+use placegate_webhook::cluster::{POLICY_KIND, POLICY_NAME, Selection};
+use serde_json::Value;
+
+use super::check::Check;
+use super::{Checks, Patient, items, name_of};
+
+pub(super) const UNREADABLE: &str = "the policy is invalid";
+
+pub(super) async fn resource(patient: &Patient<'_>) -> Checks {
+    let mut stored = Vec::new();
+    if patient.cluster.list(POLICY_KIND, Selection::default(), |policy| stored.push(policy)).await?.is_none()
+    {
+        let remedy = "Install the chart, or run `placegate schema --crd | kubectl apply -f -`.";
+        return Ok(vec![Check::failed("the SchedulingPolicy CRD is not installed", remedy)]);
+    }
+    Ok(vec![match stored.iter().find(|policy| name_of(policy) == POLICY_NAME) {
+        Some(policy) => judge(policy, patient.home),
+        None => Check::ok("the CRD is installed; with no SchedulingPolicy named default, the defaults hold"),
+    }])
+}
+
+fn judge(stored: &Value, home: &str) -> Check {
+    let status = &stored["status"];
+    match Policy::from_object(stored) {
+        Err(faults) => Check::failed(
+            format!(
+                "{UNREADABLE}: {}",
+                faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
+            ),
+            "Correct it with `kubectl edit schedulingpolicy default`. Until then the last good one holds.",
+        ),
+        Ok(policy) if status["digest"] == policy.digest() => {
+            Check::ok(format!("the policy is in force, with digest {}", policy.digest()))
+        }
+        Ok(_) => Check::warning(
+            format!("no replica has reported generation {} of the policy", stored["metadata"]["generation"]),
+            format!(
+                "Read `kubectl -n {home} logs deployment/placegate`. With --policy, a gate ignores the resource."
+            ),
+        ),
+    }
+}
+
+/// The stored policy or the default; `None` when the stored one is invalid.
+pub(super) async fn current(patient: &Patient<'_>) -> anyhow::Result<Option<Policy>> {
+    let stored = patient.cluster.get(POLICY_KIND, "", POLICY_NAME).await?;
+    Ok(stored.map_or_else(|| Some(Policy::default()), |object| Policy::from_object(&object).ok()))
+}
+
+pub(super) async fn priority_classes(patient: &Patient<'_>) -> Checks {
+    let Some(policy) = current(patient).await? else { return Ok(vec![Check::skipped(UNREADABLE)]) };
+    let entries = items(&policy.written_spec()["priority"]);
+    let mut named: Vec<_> = entries.filter_map(|entry| entry["className"].as_str()).collect();
+    named.sort_unstable();
+    named.dedup();
+    if named.is_empty() {
+        return Ok(vec![Check::skipped("the policy names no priority class")]);
+    }
+    let existing = patient.list(FactKind::PriorityClass.api(), "", |class| name_of(&class)).await?;
+    let missing = named.iter().filter(|name| !existing.iter().any(|class| class == *name)).map(|name| {
+        Check::failed(
+            format!("the PriorityClass {name} does not exist, so pods do not get it"),
+            format!("Run `kubectl create priorityclass {name} --value=N`, or take it out of spec.priority."),
+        )
+    });
+    let mut checks: Vec<_> = missing.collect();
+    if checks.is_empty() {
+        checks.push(Check::ok(format!("every class exists: {}", named.join(", "))));
+    }
+    Ok(checks)
+}

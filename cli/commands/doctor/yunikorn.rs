@@ -1,0 +1,109 @@
+//! YuniKorn's scheduler, its queue configuration, and whether pods reach a queue.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use placegate_policy::{Code, Fact, FactKind, Facts, Finding, Gate, Request};
+use serde_json::{Value, json};
+
+use super::admission::governed_namespaces;
+use super::check::{Check, some_of};
+use super::{Checks, Patient, name_of, policy, probe_pod_spec};
+
+pub(super) async fn check(patient: &Patient<'_>) -> Checks {
+    let Some(policy) = policy::current(patient).await? else {
+        return Ok(vec![Check::skipped(policy::UNREADABLE)]);
+    };
+    let Some(settings) = policy.written_spec().get("yunikorn") else {
+        return Ok(vec![Check::skipped("the policy has no yunikorn section")]);
+    };
+    let namespace = settings["namespace"].as_str().unwrap_or("yunikorn");
+    let mut checks = vec![scheduler(patient, namespace).await?];
+
+    let mut config_maps = Vec::new();
+    for name in ["yunikorn-configs", "yunikorn-defaults"] {
+        config_maps.extend(patient.cluster.get(FactKind::ConfigMap.api(), namespace, name).await?);
+    }
+    // The first one that holds a configuration overrides the other.
+    let Some(config) = config_maps.iter().find(|map| holds_queues(map)) else {
+        let remedy =
+            "Put queues.yaml into the ConfigMap yunikorn-configs, or correct spec.yunikorn.namespace.";
+        checks
+            .push(Check::warning(format!("no ConfigMap in {namespace} holds a queue configuration"), remedy));
+        return Ok(checks);
+    };
+    let namespaces = governed_namespaces(patient).await?;
+    let mut facts = Facts::default();
+    for object in config_maps.iter().chain(&namespaces) {
+        if let Some(fact) = Fact::whole(&Arc::new(object.clone()), "")? {
+            facts.insert(fact);
+        }
+    }
+    let gate = Gate { policy: &policy, facts: &facts, home_namespace: patient.home };
+    let faults = findings(&gate, config, namespace)?;
+    let loads = !faults.iter().any(|fault| fault.code == Code::QueueConfigInvalid);
+    checks.extend(faults.into_iter().map(|fault| {
+        let report = if fault.code == Code::QueueConfigInvalid { Check::failed } else { Check::warning };
+        report(format!("{}: {}", fault.code, fault.message), fault.help)
+    }));
+    if loads {
+        checks.push(queues(&gate, &namespaces)?);
+    }
+    Ok(checks)
+}
+
+fn holds_queues(config_map: &Value) -> bool {
+    let keys = ["data", "binaryData"].into_iter().filter_map(|field| config_map[field].as_object());
+    keys.flat_map(serde_json::Map::keys).any(|key| key.contains(".yaml"))
+}
+
+async fn scheduler(patient: &Patient<'_>, namespace: &str) -> anyhow::Result<Check> {
+    let ready = |deployment: Value| {
+        let is_scheduler = name_of(&deployment).contains("scheduler");
+        is_scheduler && deployment["status"]["readyReplicas"].as_u64().is_some_and(|count| count > 0)
+    };
+    Ok(if patient.list(FactKind::Deployment.api(), namespace, ready).await?.contains(&true) {
+        Check::ok(format!("the scheduler in {namespace} is ready"))
+    } else {
+        Check::failed(
+            format!(
+                "no scheduler Deployment in {namespace} is ready, so pods given to YuniKorn stay Pending"
+            ),
+            format!("Check `kubectl -n {namespace} get pods`, or take spec.yunikorn out of the policy."),
+        )
+    })
+}
+
+fn findings(gate: &Gate<'_>, object: &Value, namespace: &str) -> anyhow::Result<Vec<Finding>> {
+    Ok(gate.check(&Request::create(object, namespace, Timestamp::now()))?.verdict.findings)
+}
+
+/// Tries a pod that names no queue in each namespace. Being outside every member is the policy's choice, not a fault.
+fn queues(gate: &Gate<'_>, namespaces: &[Value]) -> anyhow::Result<Check> {
+    let pod =
+        json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "probe"}, "spec": probe_pod_spec()});
+    let (mut stranded, mut example) = (Vec::new(), None);
+    for namespace in namespaces.iter().map(name_of) {
+        let found = findings(gate, &pod, &namespace)?;
+        if found.iter().any(|finding| finding.code == Code::QueueForbidden) {
+            continue;
+        }
+        let misses = |finding: &Finding| matches!(finding.code, Code::QueueRejected | Code::QueueMismatch);
+        if let Some(finding) = found.into_iter().find(misses) {
+            stranded.push(namespace);
+            example.get_or_insert(finding);
+        }
+    }
+    Ok(match example {
+        None => Check::ok("the queue configuration loads, and rejects no namespace's default queue"),
+        Some(first) => Check::warning(
+            format!(
+                "in {}, a pod that names no queue gets {}: {}",
+                some_of(&stranded),
+                first.code,
+                first.message
+            ),
+            first.help,
+        ),
+    })
+}

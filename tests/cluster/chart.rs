@@ -1,0 +1,186 @@
+//! The chart and `install.yaml`.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use placegate_testbed::{
+    Cluster, Installation, Manifest, Output, Run, deployment, documents, free_port, merged, placegate, pod,
+    repository, text, tool, wait_until,
+};
+use serde_json::{Value, json};
+
+const HOME: &str = "placegate-system";
+const EVERYTHING: &str = "certManager.enabled=true,clientCAConfigMap=client-ca,networkPolicy.enabled=true,\
+    networkPolicy.webhookFrom[0].ipBlock.cidr=192.0.2.0/24,tolerations[0].operator=Exists,\
+    imagePullSecrets[0].name=registry,monitoring.serviceMonitor=true,monitoring.alerts=true,\
+    monitoring.dashboard=true,monitoring.labels.release=prometheus";
+
+fn render(namespace: &str, values: &str) -> Output {
+    let mut helm = tool("helm");
+    helm.args(["template", "placegate", "--kube-version=1.34.0", "--namespace", namespace, "--set", values]);
+    helm.arg(repository("manifests/chart")).run("")
+}
+
+fn read(path: &str) -> String {
+    fs::read_to_string(repository(path)).unwrap()
+}
+
+fn of_kind<'a>(objects: &'a [Value], kind: &str) -> &'a Value {
+    objects.iter().find(|object| object["kind"] == kind).unwrap_or_else(|| panic!("no {kind}"))
+}
+
+/// One file in which the Service leads to a closed loopback port, as if no replica had started.
+fn with_the_gate_down(mut objects: Vec<Value>) -> String {
+    let port = free_port();
+    for object in &mut objects {
+        if object["kind"] == "Service" {
+            object["spec"] = json!({"type": "ExternalName", "externalName": "localhost"});
+        }
+        for webhook in object.get_mut("webhooks").and_then(Value::as_array_mut).into_iter().flatten() {
+            webhook["clientConfig"]["service"]["port"] = json!(port);
+        }
+    }
+    objects.iter().map(Value::to_string).collect::<Vec<_>>().join("\n")
+}
+
+fn wait_until_closed(cluster: &Cluster) {
+    for probe in [pod("probe"), "{apiVersion: v1, kind: Service, metadata: {name: probe}, spec: {type: LoadBalancer, ports: [{port: 80}]}}".to_value()] {
+        wait_until("the registrations hold", || cluster.dry_run().create(&probe).message().contains("failed calling webhook"));
+    }
+}
+
+#[test]
+fn the_generated_files_are_current() {
+    let crd = placegate(&["schema", "--crd"]).run("").ok();
+    assert!(crd == read("manifests/chart/files/crd.yaml"), "the CRD is stale: run make manifests");
+    let rendered =
+        [read("manifests/namespace.yaml"), render(HOME, "").ok()].map(|text| documents(&text)).concat();
+    assert!(
+        rendered == documents(&Installation::default_manifests()),
+        "install.yaml is stale: run make manifests"
+    );
+    assert_eq!(read("manifests/chart/Chart.yaml").to_value()["appVersion"], env!("CARGO_PKG_VERSION"));
+    assert_eq!(read("manifests/chart/Chart.yaml").to_value()["version"], env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn the_chart_renders_the_same_bytes_and_no_keys() {
+    for values in ["", EVERYTHING] {
+        let rendered = render(HOME, values).ok();
+        assert!(rendered == render(HOME, values).ok());
+        assert!(!rendered.contains("caBundle") && !rendered.contains("kind: Secret"));
+    }
+}
+
+#[test]
+fn the_values_schema_names_a_misspelt_or_wrong_value() {
+    for (values, named) in [("replica=3", "replica"), ("failurePolicy=Open", "failurePolicy")] {
+        let output = render(HOME, values);
+        assert!(output.code == Some(1) && output.stderr.contains(named), "{output:?}");
+    }
+}
+
+#[test]
+fn the_registrations_exclude_what_the_engine_does_and_the_gates_own_namespace() {
+    let excluded = |namespace| {
+        let objects = documents(&render(namespace, "").ok());
+        let webhook = &of_kind(&objects, "MutatingWebhookConfiguration")["webhooks"][0];
+        webhook["namespaceSelector"]["matchExpressions"][0]["values"].clone()
+    };
+    assert_eq!(excluded(HOME), json!(placegate_policy::SYSTEM_NAMESPACES));
+    assert_eq!(excluded("123")[0], "123");
+}
+
+#[test]
+fn every_alert_has_a_runbook_entry() {
+    let objects = documents(&render(HOME, EVERYTHING).ok());
+    let rules = of_kind(&objects, "PrometheusRule")["spec"]["groups"][0]["rules"].as_array().unwrap();
+    let alerts: BTreeSet<_> = rules.iter().map(|rule| text(rule, "/alert")).collect();
+    let runbook = read("docs/operations.md");
+    let headings = runbook.lines().filter_map(|line| line.strip_prefix("### "));
+    assert_eq!(alerts, headings.filter(|heading| heading.starts_with("Placegate")).collect());
+    let dashboard = text(of_kind(&objects, "ConfigMap"), "/data/placegate.json");
+    assert_eq!(serde_json::from_str::<Value>(dashboard).unwrap()["uid"], "placegate");
+}
+
+#[test]
+fn install_yaml_applies_in_one_go_and_cannot_block_the_gates_own_pods() {
+    let cluster = Cluster::start();
+    let objects = documents(&Installation::default_manifests());
+    let file = with_the_gate_down(objects.clone());
+    let applied = cluster.kubectl(&["apply", "-f", "-"], &file);
+    assert_eq!((applied.code, applied.stderr.as_str()), (Some(0), ""));
+    wait_until_closed(&cluster);
+
+    let home = cluster.within(HOME);
+    home.patch("Deployment", "placegate", "spec: {replicas: 3}").ok();
+    // The namespace enforces the restricted Pod Security profile.
+    let template = &of_kind(&objects, "Deployment")["spec"]["template"];
+    home.create(merged(template, "{apiVersion: v1, kind: Pod, metadata: {name: placegate-1}}")).clean();
+    assert!(home.create(pod("unconfined")).message().contains("PodSecurity"));
+}
+
+#[test]
+fn every_option_gives_objects_that_the_api_server_takes() {
+    let cluster = Cluster::start();
+    cluster.namespace(HOME);
+    let mut objects = documents(&render(HOME, EVERYTHING).ok());
+    objects.retain(|object| {
+        !["cert-manager.io/v1", "monitoring.coreos.com/v1"].contains(&text(object, "/apiVersion"))
+    });
+    let applied =
+        cluster.kubectl(&["apply", "--dry-run=server", "-f", "-"], &with_the_gate_down(objects)).ok();
+    assert!(applied.contains("networkpolicy") && !applied.contains("\nrole."), "{applied}");
+}
+
+#[test]
+fn while_the_gate_is_down_only_what_it_could_refuse_or_patch_is_held_up() {
+    let cluster = Cluster::start();
+    cluster.create(deployment("web", 3)).ok();
+    cluster.create(merged(pod("done"), "metadata: {finalizers: [example.com/hold]}")).ok();
+    Installation::apply(&cluster, &Installation::default_manifests(), free_port());
+    wait_until_closed(&cluster);
+
+    assert!(!cluster.patch("Deployment", "web/scale", "spec: {replicas: 4}").succeeded());
+    assert!(!cluster.patch("Pod", "done", "metadata: {labels: {queue: root.other}}").succeeded());
+    cluster.patch("Deployment", "web/scale", "spec: {replicas: 0}").ok();
+    cluster.patch("Pod", "done", "metadata: {finalizers: null}").ok();
+    cluster
+        .create("{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}")
+        .ok();
+    cluster.create("{apiVersion: v1, kind: ConfigMap, metadata: {name: yunikorn-configs}}").ok();
+    cluster.create(placegate_testbed::policy("mode: warn")).ok();
+    let system = cluster.namespace("kube-system");
+    system.create(deployment("coredns", 2)).ok();
+    system.create(pod("coredns")).ok();
+
+    let off_switch = ["delete", "mutatingwebhookconfiguration,validatingwebhookconfiguration", "placegate"];
+    cluster.kubectl(&off_switch, "").ok();
+    wait_until("pods are admitted", || cluster.create(pod("web")).succeeded());
+}
+
+#[test]
+fn the_gates_account_reaches_no_secret_but_its_own_and_changes_no_workload() {
+    let cluster = Cluster::start();
+    Installation::apply(&cluster, &Installation::default_manifests(), free_port());
+    let gate = cluster.as_user(&format!("system:serviceaccount:{HOME}:placegate"), &[]);
+    let (home, secret) =
+        (gate.within(HOME), |name| json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}}));
+    wait_until("it may make its own Secret", || home.apply(secret("placegate-tls")).succeeded());
+    for (what, reply) in [
+        ("make another Secret", home.apply(secret("other"))),
+        ("post a Secret", home.create(secret("other"))),
+        ("read another Secret", home.get("Secret", "other")),
+        ("list Secrets", home.get("Secret", "")),
+        ("read its Secret's namesake", gate.get("Secret", "placegate-tls")),
+        ("list ConfigMaps", gate.get("ConfigMap", "")),
+        ("create a pod", gate.create(pod("web"))),
+        ("change its Deployment", home.patch("Deployment", "placegate", "{}")),
+        ("change a node", gate.patch("Node", "edge-1", "{}")),
+        ("change the policy", gate.patch("SchedulingPolicy", "default", "{}")),
+        ("change another registration", gate.patch("MutatingWebhookConfiguration", "other", "{}")),
+        ("delete its registration", gate.delete("ValidatingWebhookConfiguration", "placegate")),
+    ] {
+        assert_eq!(reply.status, 403, "it may {what}");
+    }
+}
