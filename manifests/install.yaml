@@ -6,6 +6,7 @@ metadata:
   labels:
     pod-security.kubernetes.io/enforce: restricted
 ---
+# Source: placegate/templates/availability.yaml
 # Some clusters admit a system priority class outside kube-system only under a quota that names it.
 apiVersion: v1
 kind: ResourceQuota
@@ -20,7 +21,9 @@ spec:
   scopeSelector:
     matchExpressions:
       - {scopeName: PriorityClass, operator: In, values: [system-cluster-critical]}
+
 ---
+# Source: placegate/templates/availability.yaml
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
@@ -36,6 +39,7 @@ spec:
     matchLabels:
       app.kubernetes.io/name: placegate
 ---
+# Source: placegate/templates/rbac.yaml
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -45,6 +49,7 @@ metadata:
     app.kubernetes.io/name: placegate
     app.kubernetes.io/version: "0.1.0"
 ---
+# Source: placegate/templates/crd.yaml
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -55,21 +60,784 @@ spec:
   group: placegate.io
   names:
     kind: SchedulingPolicy
-    listKind: SchedulingPolicyList
     plural: schedulingpolicies
     singular: schedulingpolicy
   scope: Cluster
   versions:
-  - name: v1
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.digest
+      name: Digest
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1
     schema:
       openAPIV3Schema:
+        properties:
+          spec:
+            description: What placegate derives and refuses. Every section is optional.
+            properties:
+              acme:
+                description: Settings of the `acme` rule.
+                properties:
+                  holders:
+                    description: Workloads that hold an ACME resolver, though it cannot
+                      be seen in their manifests.
+                    items:
+                      description: 'The workloads that this entry is about: all the
+                        given fields must hold. Absent, it matches everything.'
+                      properties:
+                        kinds:
+                          description: Kinds of the workload that the author wrote.
+                          items:
+                            type: string
+                          nullable: true
+                          type: array
+                        names:
+                          description: Names (globs) of the workload that the author
+                            wrote; they cover its pods too.
+                          items:
+                            type: string
+                          nullable: true
+                          type: array
+                        namespaceSelector:
+                          description: Selects by the namespace's labels.
+                          nullable: true
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    items:
+                                      type: string
+                                    type: array
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                          type: object
+                        namespaces:
+                          description: Namespaces (globs).
+                          items:
+                            type: string
+                          nullable: true
+                          type: array
+                        podSelector:
+                          description: Selects by the pod's labels.
+                          nullable: true
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    items:
+                                      type: string
+                                    type: array
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                          type: object
+                      type: object
+                    type: array
+                type: object
+              exceptions:
+                description: Workloads for which one rule neither patches nor refuses.
+                items:
+                  properties:
+                    match:
+                      description: 'The workloads that this entry is about: all the
+                        given fields must hold. Absent, it matches everything.'
+                      properties:
+                        kinds:
+                          description: Kinds of the workload that the author wrote.
+                          items:
+                            type: string
+                          nullable: true
+                          type: array
+                        names:
+                          description: Names (globs) of the workload that the author
+                            wrote; they cover its pods too.
+                          items:
+                            type: string
+                          nullable: true
+                          type: array
+                        namespaceSelector:
+                          description: Selects by the namespace's labels.
+                          nullable: true
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    items:
+                                      type: string
+                                    type: array
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                          type: object
+                        namespaces:
+                          description: Namespaces (globs).
+                          items:
+                            type: string
+                          nullable: true
+                          type: array
+                        podSelector:
+                          description: Selects by the pod's labels.
+                          nullable: true
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    items:
+                                      type: string
+                                    type: array
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                          type: object
+                      type: object
+                    reason:
+                      description: Why the exception exists.
+                      type: string
+                    rule:
+                      description: The rule to turn off.
+                      enum:
+                      - queue
+                      - revision-scope
+                      - start-deadline
+                      - priority
+                      - acme
+                      - placement
+                      - rollout
+                      - parked
+                      - soft-placement
+                      type: string
+                    until:
+                      description: The last day (UTC) on which it holds, or an RFC
+                        3339 time.
+                      nullable: true
+                      type: string
+                  required:
+                  - rule
+                  - reason
+                  type: object
+                type: array
+              exemptNamespaces:
+                description: Namespaces (globs) in which no rule runs.
+                items:
+                  type: string
+                type: array
+              mode:
+                description: Only `enforce` patches or refuses. `warn` gives warnings
+                  instead, and `audit` only logs and counts.
+                enum:
+                - enforce
+                - warn
+                - audit
+                type: string
+              placement:
+                description: Settings of the `placement` rule.
+                properties:
+                  addressPools:
+                    description: MetalLB pools that only some nodes can announce.
+                    items:
+                      properties:
+                        name:
+                          description: The pool's name in MetalLB.
+                          type: string
+                        nodeSelector:
+                          additionalProperties:
+                            type: string
+                          description: The labels of the nodes that can announce it.
+                          type: object
+                      required:
+                      - name
+                      - nodeSelector
+                      type: object
+                    type: array
+                  datasets:
+                    description: Host paths whose data lives on one node.
+                    items:
+                      properties:
+                        name:
+                          description: The name that findings use.
+                          type: string
+                        node:
+                          description: The node that holds the data.
+                          type: string
+                        path:
+                          description: A pod that mounts this host path, or one below
+                            it, is pinned to the node.
+                          type: string
+                      required:
+                      - name
+                      - node
+                      - path
+                      type: object
+                    type: array
+                  inventory:
+                    description: 'Whether more nodes may appear: `complete` (no),
+                      `open` (yes) or `auto` (if an autoscaler is seen).'
+                    enum:
+                    - auto
+                    - complete
+                    - open
+                    type: string
+                  nodePools:
+                    description: Nodes that may exist, though none does now.
+                    items:
+                      properties:
+                        allocatable:
+                          additionalProperties:
+                            x-kubernetes-preserve-unknown-fields: true
+                          description: What one node offers. CPU, memory and storage
+                            that are left out count as enough.
+                          type: object
+                        labels:
+                          additionalProperties:
+                            type: string
+                          description: The labels of its nodes.
+                          type: object
+                        maxNodes:
+                          description: How many nodes it can grow to; no limit by
+                            default.
+                          minimum: 0
+                          nullable: true
+                          type: integer
+                        name:
+                          description: The name that findings use.
+                          type: string
+                        taints:
+                          description: The taints of its nodes.
+                          items:
+                            properties:
+                              effect:
+                                type: string
+                              key:
+                                type: string
+                              value:
+                                type: string
+                            type: object
+                          type: array
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  pins:
+                    description: Workloads that an operator has tied to a node. The
+                      first match wins.
+                    items:
+                      properties:
+                        match:
+                          description: 'The workloads that this entry is about: all
+                            the given fields must hold. Absent, it matches everything.'
+                          properties:
+                            kinds:
+                              description: Kinds of the workload that the author wrote.
+                              items:
+                                type: string
+                              nullable: true
+                              type: array
+                            names:
+                              description: Names (globs) of the workload that the
+                                author wrote; they cover its pods too.
+                              items:
+                                type: string
+                              nullable: true
+                              type: array
+                            namespaceSelector:
+                              description: Selects by the namespace's labels.
+                              nullable: true
+                              properties:
+                                matchExpressions:
+                                  items:
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        enum:
+                                        - In
+                                        - NotIn
+                                        - Exists
+                                        - DoesNotExist
+                                        type: string
+                                      values:
+                                        items:
+                                          type: string
+                                        type: array
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                  type: array
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                              type: object
+                            namespaces:
+                              description: Namespaces (globs).
+                              items:
+                                type: string
+                              nullable: true
+                              type: array
+                            podSelector:
+                              description: Selects by the pod's labels.
+                              nullable: true
+                              properties:
+                                matchExpressions:
+                                  items:
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        enum:
+                                        - In
+                                        - NotIn
+                                        - Exists
+                                        - DoesNotExist
+                                        type: string
+                                      values:
+                                        items:
+                                          type: string
+                                        type: array
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                  type: array
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                              type: object
+                          type: object
+                        node:
+                          description: The node that replaces the workload's own node
+                            selection.
+                          type: string
+                        reason:
+                          description: Why; pinned pods carry it in an annotation.
+                          type: string
+                      required:
+                      - node
+                      type: object
+                    type: array
+                type: object
+              priority:
+                description: The priority classes to give to pods. The first match
+                  wins.
+                items:
+                  properties:
+                    className:
+                      description: The PriorityClass.
+                      type: string
+                    match:
+                      description: 'The workloads that this entry is about: all the
+                        given fields must hold. Absent, it matches everything.'
+                      properties:
+                        kinds:
+                          description: Kinds of the workload that the author wrote.
+                          items:
+                            type: string
+                          nullable: true
+                          type: array
+                        names:
+                          description: Names (globs) of the workload that the author
+                            wrote; they cover its pods too.
+                          items:
+                            type: string
+                          nullable: true
+                          type: array
+                        namespaceSelector:
+                          description: Selects by the namespace's labels.
+                          nullable: true
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    items:
+                                      type: string
+                                    type: array
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                          type: object
+                        namespaces:
+                          description: Namespaces (globs).
+                          items:
+                            type: string
+                          nullable: true
+                          type: array
+                        podSelector:
+                          description: Selects by the pod's labels.
+                          nullable: true
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    items:
+                                      type: string
+                                    type: array
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                          type: object
+                      type: object
+                    reserved:
+                      description: Refuses the class to workloads that match none
+                        of its entries.
+                      type: boolean
+                  required:
+                  - className
+                  type: object
+                type: array
+              rules:
+                description: 'Overrides `mode` per rule: `enforce`, `warn`, `audit`
+                  or `off`.'
+                properties:
+                  acme:
+                    enum:
+                    - enforce
+                    - warn
+                    - audit
+                    - "off"
+                    - false
+                    x-kubernetes-preserve-unknown-fields: true
+                  parked:
+                    enum:
+                    - enforce
+                    - warn
+                    - audit
+                    - "off"
+                    - false
+                    x-kubernetes-preserve-unknown-fields: true
+                  placement:
+                    enum:
+                    - enforce
+                    - warn
+                    - audit
+                    - "off"
+                    - false
+                    x-kubernetes-preserve-unknown-fields: true
+                  priority:
+                    enum:
+                    - enforce
+                    - warn
+                    - audit
+                    - "off"
+                    - false
+                    x-kubernetes-preserve-unknown-fields: true
+                  queue:
+                    enum:
+                    - enforce
+                    - warn
+                    - audit
+                    - "off"
+                    - false
+                    x-kubernetes-preserve-unknown-fields: true
+                  revision-scope:
+                    enum:
+                    - enforce
+                    - warn
+                    - audit
+                    - "off"
+                    - false
+                    x-kubernetes-preserve-unknown-fields: true
+                  rollout:
+                    enum:
+                    - enforce
+                    - warn
+                    - audit
+                    - "off"
+                    - false
+                    x-kubernetes-preserve-unknown-fields: true
+                  soft-placement:
+                    enum:
+                    - enforce
+                    - warn
+                    - audit
+                    - "off"
+                    - false
+                    x-kubernetes-preserve-unknown-fields: true
+                  start-deadline:
+                    enum:
+                    - enforce
+                    - warn
+                    - audit
+                    - "off"
+                    - false
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
+              startDeadline:
+                description: Settings of the `start-deadline` rule.
+                properties:
+                  seconds:
+                    description: The `startingDeadlineSeconds` of a CronJob that states
+                      none; 300 by default.
+                    minimum: 0
+                    type: integer
+                type: object
+              trustedControllers:
+                description: Users that make pods on behalf of workloads, besides
+                  Kubernetes' own controllers. Replaces the default, which is the
+                  controllers of Argo Rollouts and Knative.
+                items:
+                  type: string
+                nullable: true
+                type: array
+              yunikorn:
+                description: Present, even empty, when YuniKorn is the scheduler of
+                  record.
+                nullable: true
+                properties:
+                  members:
+                    description: Who may use which queues. The first match wins; once
+                      any is listed, no match is a refusal.
+                    items:
+                      properties:
+                        allowedQueues:
+                          description: The queues (globs) that its pods may reach.
+                          items:
+                            type: string
+                          type: array
+                        defaultQueue:
+                          description: The queue of a pod that names none.
+                          nullable: true
+                          type: string
+                        match:
+                          description: 'The workloads that this entry is about: all
+                            the given fields must hold. Absent, it matches everything.'
+                          properties:
+                            kinds:
+                              description: Kinds of the workload that the author wrote.
+                              items:
+                                type: string
+                              nullable: true
+                              type: array
+                            names:
+                              description: Names (globs) of the workload that the
+                                author wrote; they cover its pods too.
+                              items:
+                                type: string
+                              nullable: true
+                              type: array
+                            namespaceSelector:
+                              description: Selects by the namespace's labels.
+                              nullable: true
+                              properties:
+                                matchExpressions:
+                                  items:
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        enum:
+                                        - In
+                                        - NotIn
+                                        - Exists
+                                        - DoesNotExist
+                                        type: string
+                                      values:
+                                        items:
+                                          type: string
+                                        type: array
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                  type: array
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                              type: object
+                            namespaces:
+                              description: Namespaces (globs).
+                              items:
+                                type: string
+                              nullable: true
+                              type: array
+                            podSelector:
+                              description: Selects by the pod's labels.
+                              nullable: true
+                              properties:
+                                matchExpressions:
+                                  items:
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        enum:
+                                        - In
+                                        - NotIn
+                                        - Exists
+                                        - DoesNotExist
+                                        type: string
+                                      values:
+                                        items:
+                                          type: string
+                                        type: array
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                  type: array
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                              type: object
+                          type: object
+                      type: object
+                    type: array
+                  namespace:
+                    description: Where YuniKorn and its ConfigMaps live; `yunikorn`
+                      by default.
+                    type: string
+                  requireResources:
+                    description: Refuses a container without CPU and memory requests.
+                    type: boolean
+                type: object
+            type: object
+          status:
+            properties:
+              conditions:
+                items:
+                  properties:
+                    lastTransitionTime:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                    reason:
+                      type: string
+                    status:
+                      type: string
+                    type:
+                      type: string
+                  type: object
+                type: array
+              digest:
+                description: The digest of the policy in force.
+                type: string
+              lastGood:
+                description: The last valid spec, for a restart.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              observedGeneration:
+                description: The generation that the gate last read.
+                type: integer
+            type: object
         type: object
-        x-kubernetes-preserve-unknown-fields: true
+        x-kubernetes-validations:
+        - message: the gate reads only the policy named default
+          rule: self.metadata.name == 'default'
     served: true
     storage: true
     subresources:
       status: {}
+
 ---
+# Source: placegate/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -141,6 +909,7 @@ rules:
     resourceNames: [placegate]
     verbs: [get, list, watch, patch]
 ---
+# Source: placegate/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
@@ -152,6 +921,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: placegat
 subjects:
   - {kind: ServiceAccount, name: placegate, namespace: "placegate-system"}
 ---
+# Source: placegate/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -167,6 +937,7 @@ rules:
     resourceNames: [placegate-tls]
     verbs: [get, list, watch, create, patch]
 ---
+# Source: placegate/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
@@ -178,7 +949,9 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: placegate}
 subjects:
   - {kind: ServiceAccount, name: placegate, namespace: "placegate-system"}
+
 ---
+# Source: placegate/templates/service.yaml
 apiVersion: v1
 kind: Service
 metadata:
@@ -193,7 +966,9 @@ spec:
   ports:
     - {name: webhook, port: 443, targetPort: webhook}
     - {name: ops, port: 9090, targetPort: ops}
+
 ---
+# Source: placegate/templates/deployment.yaml
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -271,7 +1046,9 @@ spec:
             readOnlyRootFilesystem: true
             capabilities:
               drop: [ALL]
+
 ---
+# Source: placegate/templates/mutating-webhooks.yaml
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
@@ -374,7 +1151,9 @@ webhooks:
     matchConditions:
       - name: not-being-deleted
         expression: "!has(object.metadata.deletionTimestamp)"
+
 ---
+# Source: placegate/templates/validating-webhooks.yaml
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
