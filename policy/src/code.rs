@@ -54,6 +54,7 @@ codes! {
     PlacementUnsatisfiable = "E_PLACEMENT_UNSATISFIABLE": "No node can take the pod, or there is no room for all replicas.",
     PlacementUnavailable = "W_PLACEMENT_UNAVAILABLE": "The pods must wait for nodes that are not available now.",
     PreferenceUnmatched = "W_PREFERENCE_UNMATCHED": "No node can match a preference, so the scheduler ignores it.",
+    PinBlocked = "W_PIN_BLOCKED": "An operator's pin goes against the pod's data, and is not applied.",
     RolloutStalls = "W_ROLLOUT_STALLS": "The next rollout cannot make progress.",
     Parked = "E_PARKED": "A parked workload cannot be scaled up.",
     SoftPlacement = "E_SOFT_PLACEMENT": "The pod states a preference where the policy wants requirements.",

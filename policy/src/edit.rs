@@ -54,7 +54,8 @@ impl Edits {
     }
 }
 
-fn escaped(key: &str) -> String {
+/// A key as one step of a JSON pointer.
+pub(crate) fn escaped(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }
 

@@ -6,6 +6,7 @@
 mod affinity;
 mod map;
 mod meta;
+mod names;
 mod node_selector;
 mod pod;
 mod quantity;
@@ -16,6 +17,7 @@ mod taint;
 pub(crate) use affinity::{PodAffinityTerm, SpreadConstraint};
 pub(crate) use map::{Labels, Resources};
 pub(crate) use meta::{Meta, OwnerReference, api_group, group_and_kind};
+pub(crate) use names::{is_label_key, is_label_value, is_object_name};
 pub(crate) use node_selector::{NAME_FIELD, NodeSelector, NodeSelectorTerm};
 pub(crate) use pod::{ClaimTemplate, Container, Pod, PodSpec};
 pub(crate) use quantity::Quantity;

@@ -22,6 +22,7 @@ mod lookup;
 mod policy;
 mod request;
 mod rules;
+mod scheduling;
 mod trust;
 mod verdict;
 mod workload;
@@ -37,3 +38,6 @@ pub use lookup::{Lookup, Target};
 pub use policy::{Policy, PolicyError, custom_resource_definition, json_schema};
 pub use request::{DEFAULT_HOME_NAMESPACE, Operation, Request, SYSTEM_NAMESPACES, Scope, User};
 pub use verdict::{Change, Explanation, NodeFit, Verdict};
+
+/// The ConfigMaps that hold YuniKorn's configuration. They are the only ones worth a watch.
+pub const QUEUE_CONFIG_MAPS: [&str; 2] = yunikorn::CONFIG_MAP_NAMES;

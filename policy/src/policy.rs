@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 
 pub(crate) use matcher::{Match, NamespaceUnknown};
 pub use schema::{custom_resource_definition, json_schema};
-pub(crate) use spec::{Inventory, Member, Pin, PriorityEntry, Spec, Yunikorn};
+pub(crate) use spec::{Dataset, Inventory, Member, Pin, PriorityEntry, Spec, Yunikorn};
 pub(crate) use values::Mode;
 
 use crate::facts::Node;

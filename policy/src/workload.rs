@@ -119,6 +119,20 @@ impl<'a> Workload<'a> {
         self.author.kind == FactKind::DaemonSet
     }
 
+    /// Kueue holds such a workload back, and adds tolerations when it lets it go.
+    pub(crate) fn is_queued_by_kueue(&self) -> bool {
+        [&self.meta.labels, self.labels()].iter().any(|labels| labels.contains("kueue.x-k8s.io/queue-name"))
+    }
+
+    /// The claims that the pod names.
+    pub(crate) fn claim_names(&self) -> impl Iterator<Item = &str> {
+        self.pod
+            .spec
+            .volumes
+            .iter()
+            .filter_map(|volume| Some(volume.persistent_volume_claim.as_ref()?.claim_name.as_str()))
+    }
+
     pub(crate) fn is_parked(&self) -> bool {
         is_parked(self.kind, &self.meta)
     }

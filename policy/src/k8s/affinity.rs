@@ -96,12 +96,6 @@ impl SpreadConstraint {
         selector.0.extend(from_keys(&self.match_label_keys, Operator::In, labels));
         Some(selector)
     }
-
-    /// Whether the scheduler counts the pod's own kind. For spread, an empty selector counts nothing.
-    pub(crate) fn counts_own(&self, labels: &Labels) -> bool {
-        self.merged_selector(labels)
-            .is_some_and(|selector| !selector.0.is_empty() && selector.matches(labels))
-    }
 }
 
 fn from_keys(keys: &[String], operator: Operator, labels: &Labels) -> impl Iterator<Item = Requirement> {

@@ -25,6 +25,25 @@ pub(crate) struct NodeSelectorTerm {
 }
 
 impl NodeSelectorTerm {
+    pub(crate) fn of_labels(match_expressions: Vec<Requirement>) -> Self {
+        Self { match_expressions, match_fields: Vec::new() }
+    }
+
+    pub(crate) fn includes(&self, other: &Self) -> bool {
+        other.requirements().all(|wanted| self.requirements().any(|own| own == wanted))
+    }
+
+    pub(crate) fn add_all(&mut self, other: &Self) {
+        self.remove_all(other);
+        self.match_expressions.extend_from_slice(&other.match_expressions);
+        self.match_fields.extend_from_slice(&other.match_fields);
+    }
+
+    pub(crate) fn remove_all(&mut self, other: &Self) {
+        self.match_expressions.retain(|own| !other.match_expressions.contains(own));
+        self.match_fields.retain(|own| !other.match_fields.contains(own));
+    }
+
     /// An empty term matches no node, unlike an empty label selector.
     pub(crate) fn is_empty(&self) -> bool {
         self.match_expressions.is_empty() && self.match_fields.is_empty()

@@ -71,15 +71,14 @@ impl Requirement {
         Self { operator, ..self.clone() }
     }
 
-    /// The first key for which no value, nor its absence, meets all the requirements.
-    pub(crate) fn contradicted_key<'a>(requirements: &[&'a Self]) -> Option<&'a str> {
-        requirements.iter().map(|requirement| requirement.key.as_str()).find(|key| {
-            let on_key: Vec<&Self> = requirements.iter().copied().filter(|other| other.key == *key).collect();
-            !Self::can_all_hold(&on_key)
-        })
+    /// Whether some set of labels meets all the requirements.
+    pub(crate) fn can_all_hold(requirements: &[&Self]) -> bool {
+        let mut sorted = requirements.to_vec();
+        sorted.sort_by_key(|requirement| &requirement.key);
+        sorted.chunk_by(|left, right| left.key == right.key).all(Self::can_hold_on_one_key)
     }
 
-    fn can_all_hold(on_one_key: &[&Self]) -> bool {
+    fn can_hold_on_one_key(on_one_key: &[&Self]) -> bool {
         let holds = |value: Option<&str>| on_one_key.iter().all(|requirement| requirement.admits(value));
         let with = |operator| on_one_key.iter().filter(move |requirement| requirement.operator == operator);
         if let Some(listing) = with(Operator::In).next() {
@@ -164,7 +163,7 @@ impl Selector {
     pub(crate) fn implies(&self, other: &Requirement) -> bool {
         let opposite = other.negated();
         let on_key: Vec<_> = self.0.iter().filter(|own| own.key == other.key).chain([&opposite]).collect();
-        !Requirement::can_all_hold(&on_key)
+        !Requirement::can_hold_on_one_key(&on_key)
     }
 }
 

@@ -2,24 +2,10 @@
 //! that the API server refuses there would stop every pod that gets it.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::matcher::{Globs, Match};
 use super::spec::{Placement, Spec};
-use crate::k8s::{Labels, Unreadable, key_path};
-
-const DNS_NAME: &str = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*";
-const LABEL_WORD: &str = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
-
-static OBJECT_NAME: LazyLock<Regex> = LazyLock::new(|| whole(DNS_NAME));
-static LABEL_KEY: LazyLock<Regex> = LazyLock::new(|| whole(&format!("({DNS_NAME}/)?{LABEL_WORD}")));
-static LABEL_VALUE: LazyLock<Regex> = LazyLock::new(|| whole(&format!("({LABEL_WORD})?")));
-
-fn whole(pattern: &str) -> Regex {
-    Regex::new(&format!("^(?:{pattern})$")).expect("the patterns above are valid")
-}
+use crate::k8s::{Labels, Unreadable, is_label_key, is_label_value, is_object_name, key_path};
 
 #[derive(Default)]
 struct Faults(Vec<Unreadable>);
@@ -61,19 +47,14 @@ impl Faults {
 
     fn in_name(&mut self, parent: &str, field: &str, name: &str) {
         let cause = format!("{name:?} is not a Kubernetes name; use lower-case letters, digits, `-` and `.`");
-        self.require(name.len() <= 253 && OBJECT_NAME.is_match(name), parent, field, &cause);
+        self.require(is_object_name(name), parent, field, &cause);
     }
 
     fn in_labels(&mut self, parent: &str, labels: &Labels) {
         for (key, value) in labels.iter() {
+            self.require(is_label_key(key), parent, key, "is not a legal label key");
             self.require(
-                key.len() <= 253 && LABEL_KEY.is_match(key),
-                parent,
-                key,
-                "is not a legal label key",
-            );
-            self.require(
-                LABEL_VALUE.is_match(value),
+                is_label_value(value),
                 parent,
                 key,
                 &format!("{value:?} is not a legal label value"),
@@ -102,7 +83,7 @@ impl Faults {
                 let path = format!("{path}.taints[{index}]");
                 let is_known = taint.blocks_scheduling() || taint.effect == "PreferNoSchedule";
                 self.require(is_known, &path, "effect", "write NoSchedule, NoExecute or PreferNoSchedule");
-                self.require(LABEL_KEY.is_match(&taint.key), &path, "key", "is not a legal taint key");
+                self.require(is_label_key(&taint.key), &path, "key", "is not a legal taint key");
             }
         }
         names.clear();

@@ -2,7 +2,7 @@
 
 use super::Workload;
 use crate::context::Context;
-use crate::k8s::{PodAffinityTerm, Selector};
+use crate::k8s::{PodAffinityTerm, Selector, SpreadConstraint};
 
 impl Workload<'_> {
     /// Whether the pod may match. A template lacks the revision label that its pods will have.
@@ -25,15 +25,25 @@ impl Workload<'_> {
         }
     }
 
+    /// Whether a spread constraint is sure to count the other pods of the revision. For spread, an empty
+    /// selector counts nothing.
+    pub(crate) fn spreads_own(&self, constraint: &SpreadConstraint) -> bool {
+        let selects = |selector: Selector| !selector.0.is_empty() && selector.matches(self.labels());
+        constraint.merged_selector(self.labels()).is_some_and(selects)
+            && !names_one_pod(&constraint.match_label_keys)
+    }
+
     /// Whether an anti-affinity term is sure to keep two pods of one revision apart.
     pub(crate) fn repels_own(&self, context: &Context, term: &PodAffinityTerm) -> bool {
         let spares_own_revision =
             term.mismatch_label_keys.iter().any(|key| Some(key.as_str()) == self.revision_key());
-        let names_one_pod =
-            term.match_label_keys.iter().any(|key| super::POD_IDENTITY_LABELS.contains(&key.as_str()));
         term.selects_own(self.labels())
             && !spares_own_revision
-            && !names_one_pod
+            && !names_one_pod(&term.match_label_keys)
             && self.is_in_namespaces_of(context, term) == Some(true)
     }
+}
+
+fn names_one_pod(keys: &[String]) -> bool {
+    keys.iter().any(|key| super::POD_IDENTITY_LABELS.contains(&key.as_str()))
 }

@@ -2,4 +2,5 @@
 
 mod fixtures;
 mod queue;
+mod recorded_scheduler;
 mod support;

@@ -1,0 +1,157 @@
+//! One thing that a pod asks of a node.
+
+use std::fmt;
+
+use crate::facts::Node;
+use crate::k8s::{HOSTNAME_LABEL, NodeSelectorTerm, Operator, Quantity, Requirement, Taint, Toleration};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Constraint {
+    pub(crate) test: Test,
+    /// The field of the pod that leads to it, such as `spec.nodeSelector`.
+    pub(crate) field: &'static str,
+    /// What it comes from, when the author did not write it: `dataset media`.
+    pub(crate) source: Option<String>,
+    /// Whether the scheduler sees it as node affinity, which topology spread may honour.
+    pub(crate) is_node_affinity: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Test {
+    Label(Requirement),
+    Name(Requirement),
+    AnyOf(Vec<NodeSelectorTerm>),
+    /// Lasting taints only. Passing ones make a node unavailable, not ineligible.
+    Taints(Tolerance),
+    Resource(String, Quantity),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tolerance {
+    pub(crate) tolerations: Vec<Toleration>,
+    /// Extended resources that the pod asks for. Managed clusters add a toleration for each.
+    pub(crate) devices: Vec<String>,
+    /// A pod that names its node skips the scheduler, and only taints that evict stop it.
+    pub(crate) skips_scheduler: bool,
+}
+
+/// Labels that every real node has, and that a pool's entry in the policy may well leave out.
+const AUTOMATIC_LABELS: [&str; 5] = [
+    "kubernetes.io/arch",
+    "kubernetes.io/os",
+    "node.kubernetes.io/instance-type",
+    "topology.kubernetes.io/region",
+    "topology.kubernetes.io/zone",
+];
+
+/// Stands for the name of a pool's future node. No legal name or label value equals it.
+const UNNAMED: &str = "?";
+
+impl Constraint {
+    pub(super) fn new(test: Test, field: &'static str) -> Self {
+        Self { test, field, source: None, is_node_affinity: false }
+    }
+
+    /// The constraints for alternative terms. A single term is taken apart, so that each part gets its count.
+    pub(super) fn of_terms(mut terms: Vec<NodeSelectorTerm>, field: &'static str) -> Vec<Self> {
+        match terms.as_mut_slice() {
+            [only] if !only.is_empty() => {
+                let labels = only.match_expressions.drain(..).map(Test::Label);
+                labels
+                    .chain(only.match_fields.drain(..).map(Test::Name))
+                    .map(|test| Self::new(test, field))
+                    .collect()
+            }
+            _ => vec![Self::new(Test::AnyOf(terms), field)],
+        }
+    }
+
+    pub(super) fn because_of(self, source: &str) -> Self {
+        Self { source: Some(source.to_owned()), ..self }
+    }
+
+    pub(super) fn seen_as_node_affinity(self) -> Self {
+        Self { is_node_affinity: true, ..self }
+    }
+
+    pub(crate) fn passes(&self, node: &Node) -> bool {
+        match &self.test {
+            Test::Label(requirement) => has_label(node, requirement),
+            Test::Name(requirement) => has_name(node, requirement),
+            Test::AnyOf(terms) => terms.iter().any(|term| matches_term(node, term)),
+            Test::Taints(tolerance) => tolerance.blocking(node).all(Taint::is_passing),
+            Test::Resource(name, asked) => {
+                offer(node, name).is_none_or(|offer| offer.scheduled(name) >= asked.scheduled(name))
+            }
+        }
+    }
+}
+
+pub(crate) fn matches_term(node: &Node, term: &NodeSelectorTerm) -> bool {
+    !term.is_empty()
+        && term.match_expressions.iter().all(|requirement| has_label(node, requirement))
+        && term.match_fields.iter().all(|requirement| has_name(node, requirement))
+}
+
+fn has_label(node: &Node, requirement: &Requirement) -> bool {
+    let key = requirement.key.as_str();
+    match node.labels.value(key) {
+        None if node.pool_size.is_some() && key == HOSTNAME_LABEL => requirement.admits(Some(UNNAMED)),
+        None if node.pool_size.is_some() && AUTOMATIC_LABELS.contains(&key) => true,
+        value => requirement.admits(value),
+    }
+}
+
+fn has_name(node: &Node, requirement: &Requirement) -> bool {
+    requirement.admits(Some(if node.pool_size.is_some() { UNNAMED } else { &node.name }))
+}
+
+/// The most that the node could ever give; `None` when it has not said.
+pub(crate) fn offer(node: &Node, resource: &str) -> Option<Quantity> {
+    let stated = node.device_capacity.get(resource).or_else(|| node.allocatable.get(resource));
+    let has_not_said = match node.pool_size {
+        Some(_) => matches!(resource, "cpu" | "memory" | "ephemeral-storage"),
+        // Its kubelet has yet to report.
+        None => node.allocatable.is_empty(),
+    };
+    stated.copied().or((!has_not_said).then_some(Quantity::ZERO))
+}
+
+impl Tolerance {
+    /// The node's taints that keep the pod out, passing or lasting.
+    pub(crate) fn blocking<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Taint> {
+        node.taints.iter().filter(|taint| !self.tolerates(taint, node))
+    }
+
+    pub(super) fn tolerates(&self, taint: &Taint, node: &Node) -> bool {
+        (self.skips_scheduler && !taint.evicts())
+            || self.tolerations.iter().any(|toleration| toleration.tolerates(taint))
+            || (self.devices.contains(&taint.key) && !taint.evicts() && is_managed(node))
+    }
+}
+
+/// Whether the node belongs to a cloud whose API servers run the `ExtendedResourceToleration` plugin.
+fn is_managed(node: &Node) -> bool {
+    let prefixes =
+        ["cloud.google.com/gke-", "eks.amazonaws.com/", "k8s.io/cloud-provider-aws", "kubernetes.azure.com/"];
+    node.labels.iter().any(|(key, _)| prefixes.iter().any(|prefix| key.starts_with(prefix)))
+}
+
+/// The heading of the constraint's column in `explain`.
+impl fmt::Display for Constraint {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.test {
+            Test::Label(requirement) => write!(formatter, "{requirement}")?,
+            Test::Name(requirement) => {
+                let negation = if requirement.operator == Operator::NotIn { "not " } else { "" };
+                write!(formatter, "{negation}node {}", requirement.values.join(", "))?;
+            }
+            Test::AnyOf(terms) if terms.is_empty() => formatter.write_str("an empty list of terms")?,
+            Test::AnyOf(terms) => formatter
+                .write_str(&terms.iter().map(ToString::to_string).collect::<Vec<_>>().join(", or "))?,
+            Test::Taints(_) => formatter.write_str("taints")?,
+            Test::Resource(name, asked) => write!(formatter, "{} {name}", asked.spelled_for(name))?,
+        }
+        self.source.as_ref().map_or(Ok(()), |source| write!(formatter, " for {source}"))
+    }
+}

@@ -1,0 +1,105 @@
+//! What keeps a workload's pods from sharing a node, a zone or a volume.
+
+use super::Demand;
+use crate::k8s::{HOSTNAME_LABEL, SpreadConstraint};
+
+/// Which pods are counted together.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Revisions {
+    /// Those of one revision.
+    One,
+    /// Those of the old revision and of the new, as during a rollout.
+    Two,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Limit<'a> {
+    /// One pod in all.
+    SinglePodClaim(&'a str),
+    /// One pod on each node.
+    HostPort { port: i32, field: String },
+    /// One pod for each value of the key. Nodes without the key take any number.
+    Apart { key: &'a str, index: usize },
+    Spread {
+        constraint: &'a SpreadConstraint,
+        index: usize,
+        /// Other workloads' pods count too, so the emptiest domain may not be as empty as it looks.
+        counts_others: bool,
+    },
+}
+
+impl<'a> Demand<'a> {
+    pub(crate) fn limits(&self, revisions: Revisions) -> Vec<Limit<'a>> {
+        let (context, workload, spec) = (self.context, self.workload, &self.workload.pod.spec);
+        let is_single = |name: &&str| {
+            context
+                .facts
+                .claim(workload.namespace, name)
+                .is_some_and(|claim| claim.has_access_mode("ReadWriteOncePod"))
+        };
+        let mut limits: Vec<_> =
+            workload.claim_names().find(is_single).map(Limit::SinglePodClaim).into_iter().collect();
+        limits.extend(spec.host_port().map(|(port, field)| Limit::HostPort { port, field }));
+        if self.skips_scheduler() {
+            return limits;
+        }
+        let spans = |keys: &[String]| {
+            revisions == Revisions::One
+                || !keys.iter().any(|key| Some(key.as_str()) == workload.revision_key())
+        };
+        for (index, term) in spec.affinity.anti.required.iter().enumerate() {
+            if spans(&term.match_label_keys) && workload.repels_own(context, term) {
+                limits.push(Limit::Apart { key: &term.topology_key, index });
+            }
+        }
+        for (index, constraint) in spec.topology_spread_constraints.iter().enumerate() {
+            if constraint.is_hard() && spans(&constraint.match_label_keys) && workload.spreads_own(constraint)
+            {
+                let selector = constraint.merged_selector(workload.labels()).unwrap_or_default();
+                let counts_others = !workload.own_selector().0.iter().all(|own| selector.implies(own));
+                limits.push(Limit::Spread { constraint, index, counts_others });
+            }
+        }
+        limits
+    }
+}
+
+impl Limit<'_> {
+    /// The field of the pod that sets the limit.
+    pub(crate) fn field(&self) -> String {
+        match self {
+            Self::SinglePodClaim(_) => "spec.volumes".to_owned(),
+            Self::HostPort { field, .. } => format!("spec.{field}"),
+            Self::Apart { index, .. } => {
+                format!(
+                    "spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[{index}]"
+                )
+            }
+            Self::Spread { index, .. } => format!("spec.topologySpreadConstraints[{index}]"),
+        }
+    }
+
+    pub(crate) fn is_one_per_node(&self) -> bool {
+        matches!(self, Self::HostPort { .. } | Self::Apart { key: HOSTNAME_LABEL, .. })
+    }
+
+    /// Completes "3 replicas ...".
+    pub(crate) fn need(&self) -> String {
+        match self {
+            Self::SinglePodClaim(claim) => format!("share the ReadWriteOncePod claim {claim}"),
+            Self::HostPort { port, .. } => format!("each need a node of their own for host port {port}"),
+            Self::Apart { key: HOSTNAME_LABEL, .. } => "each need a node of their own".to_owned(),
+            Self::Apart { key, .. } => format!("each need a value of {key} of their own"),
+            Self::Spread { constraint, .. } => {
+                let domains = constraint
+                    .min_domains
+                    .map(|least| format!(" and minDomains {least}"))
+                    .unwrap_or_default();
+                format!(
+                    "must spread over {} with maxSkew {}{domains}",
+                    constraint.topology_key, constraint.max_skew
+                )
+            }
+        }
+    }
+}
