@@ -7,6 +7,7 @@ mod doctor;
 mod explain;
 mod rotate_ca;
 mod schema;
+mod serve;
 mod snapshot;
 mod test;
 
@@ -24,6 +25,7 @@ pub(crate) enum Exit {
 /// Each command's help text is the documentation of its arguments.
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Serve(serve::Args),
     Check(check::Args),
     Explain(explain::Args),
     Audit(audit::Args),
@@ -38,6 +40,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
         match self {
+            Self::Serve(args) => serve::run(args),
             Self::Check(args) => check::run(&args),
             Self::Explain(args) => explain::run(&args),
             Self::Audit(args) => audit::run(&args),

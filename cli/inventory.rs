@@ -39,7 +39,14 @@ pub(crate) struct Namespaces<'a> {
     pub(crate) yunikorn: &'a str,
 }
 
-impl Namespaces<'_> {
+impl<'a> Namespaces<'a> {
+    pub(crate) fn under(policy: &'a Policy, default: &'a str) -> Self {
+        Self {
+            default,
+            yunikorn: policy.written_spec()["yunikorn"]["namespace"].as_str().unwrap_or("yunikorn"),
+        }
+    }
+
     fn place(self, manifest: Manifest) -> Arc<Object> {
         let namespace = if manifest.bare_queues().is_some() { self.yunikorn } else { self.default };
         Arc::new(Object::written(manifest, namespace))
@@ -81,6 +88,17 @@ impl Inventory {
 
     pub(crate) fn facts(&self) -> &Facts {
         &self.facts
+    }
+
+    /// The facts with every workload and ConfigMap kept whole, for a server that has nowhere to look them up.
+    pub(crate) fn whole_facts(&self) -> Facts {
+        let mut facts = self.facts.clone();
+        for object in self.objects() {
+            if let Ok(Some(fact)) = Fact::whole(&Arc::new(object.to_value()), &object.identity.namespace) {
+                facts.insert(fact);
+            }
+        }
+        facts
     }
 
     /// The objects of the cluster, in order of group, kind, namespace and name.

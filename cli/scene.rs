@@ -38,9 +38,7 @@ impl Scene {
             None => stored_policy(&facts, &inventory)?,
         };
         let yunikorn = policy.written_spec().get("yunikorn");
-        let yunikorn_namespace = yunikorn.and_then(|section| section["namespace"].as_str());
-        let namespaces =
-            Namespaces { default: namespace, yunikorn: yunikorn_namespace.unwrap_or("yunikorn") };
+        let namespaces = Namespaces::under(&policy, namespace);
         inventory.add_stored(facts, namespaces)?;
         let (subjects, unreadable) = inventory.add_checked(input.manifests, namespaces);
         if yunikorn.is_none() && subjects.iter().any(|subject| subject.is_bare_queues()) {

@@ -1,6 +1,7 @@
 //! Reads a cluster's objects as raw JSON, so that one which does not fit a Rust type stops nothing.
 
 pub(crate) mod lookups;
+pub(crate) mod watch;
 
 use std::path::Path;
 

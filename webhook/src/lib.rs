@@ -1,3 +1,19 @@
 //! The admission server, its watches and its metrics.
+//!
+//! ```text
+//! watches, policy file ─► Live (policy + facts, swapped whole)
+//!                           │
+//! TLS listener ─► admission ┴─► engine ─► live reads, if it asks ─► response, log, metrics, Event
+//! ```
 
+mod admission;
 pub mod cluster;
+mod events;
+mod fact_source;
+mod live;
+mod metrics;
+mod policy_source;
+mod serve;
+mod server;
+
+pub use serve::{Certificates, Error, Options, serve};

@@ -1,0 +1,162 @@
+//! `placegate serve`: the admission webhook.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use placegate_policy::DEFAULT_HOME_NAMESPACE;
+use placegate_webhook::{Certificates, Options};
+use tracing::Level;
+
+use super::Exit;
+use crate::input::Input;
+use crate::inventory::{Inventory, Namespaces};
+use crate::options::read_policy;
+use crate::terminal;
+
+const AFTER_HELP: &str = "\
+Examples:
+  placegate serve --policy policy.yaml --facts nodes.yaml --cert-dir certs
+  placegate serve --kubeconfig ~/.kube/config --cert-dir certs
+
+It contacts a cluster only when it runs in one or is given --kubeconfig.";
+
+/// Serve admission reviews over TLS
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Args {
+    /// The policy, reloaded when it changes [default: the cluster's SchedulingPolicy, else the built-in one]
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+
+    /// Objects of the cluster, read once; can be repeated. In a cluster, each watch replaces its kind
+    #[arg(long, value_name = "PATH")]
+    facts: Vec<PathBuf>,
+
+    /// The cluster to watch
+    #[arg(long, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+
+    /// Where to serve /mutate and /validate
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8443")]
+    listen: SocketAddr,
+
+    /// Where to serve /healthz, /readyz and /metrics, over plain HTTP
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:9090")]
+    ops_listen: SocketAddr,
+
+    /// The gate's own namespace
+    #[arg(long, value_name = "NS", default_value = DEFAULT_HOME_NAMESPACE)]
+    namespace: String,
+
+    /// Holds ca.crt, ca.key, tls.crt and tls.key, made when absent [default: ~/.local/state/placegate/certs]
+    #[arg(long, value_name = "DIR")]
+    cert_dir: Option<PathBuf>,
+
+    /// Only read tls.crt and tls.key from --cert-dir, which something else keeps
+    #[arg(long, requires = "cert_dir")]
+    external_certs: bool,
+
+    /// Keep the CA and the leaf in this Secret, shared by all replicas
+    #[arg(long, value_name = "NAME", conflicts_with = "cert_dir")]
+    cert_secret: Option<String>,
+
+    /// The Service through which the API server calls; the leaf covers its names
+    #[arg(long, value_name = "NAME")]
+    service: Option<String>,
+
+    /// Keep the CA bundle of the two webhook configurations of this name
+    #[arg(long, value_name = "NAME")]
+    registration: Option<String>,
+
+    /// Accept only clients with a certificate that this CA signed
+    #[arg(long, value_name = "FILE")]
+    client_ca: Option<PathBuf>,
+
+    /// How long to go on serving, unready, after SIGTERM
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    drain_seconds: u16,
+
+    /// The form of the log on standard error
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Exit> {
+    let options = Options {
+        facts: read_facts(&args)?,
+        certificates: certificates(&args)?,
+        policy: args.policy,
+        kubeconfig: args.kubeconfig,
+        listen: args.listen,
+        ops_listen: args.ops_listen,
+        namespace: args.namespace,
+        service: args.service,
+        registration: args.registration,
+        client_ca: args.client_ca,
+        drain: Duration::from_secs(args.drain_seconds.into()),
+    };
+    start_logging(args.log_format);
+    // More threads than this only cost memory, and a second one keeps a long list from holding up a review.
+    let threads = std::thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 4));
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
+    runtime.block_on(placegate_webhook::serve(options))?;
+    Ok(Exit::Passed)
+}
+
+fn read_facts(args: &Args) -> anyhow::Result<placegate_policy::Facts> {
+    if args.facts.is_empty() {
+        return Ok(placegate_policy::Facts::default());
+    }
+    let input = Input::read(&args.facts).complete()?;
+    anyhow::ensure!(
+        !input.manifests.is_empty() || !input.absent.is_empty(),
+        "--facts: no Kubernetes objects found"
+    );
+    // A pipe can be read only once, and that read is the server's.
+    let policy = args
+        .policy
+        .as_deref()
+        .filter(|path| path.is_file())
+        .map(read_policy)
+        .transpose()?
+        .unwrap_or_default();
+    let mut inventory = Inventory::default();
+    inventory.add_stored(input, Namespaces::under(&policy, "default"))?;
+    Ok(inventory.whole_facts())
+}
+
+fn certificates(args: &Args) -> anyhow::Result<Certificates> {
+    Ok(match (&args.cert_secret, &args.cert_dir) {
+        (Some(name), _) => Certificates::Secret(name.clone()),
+        (None, Some(folder)) if args.external_certs => Certificates::External(folder.clone()),
+        (None, Some(folder)) => Certificates::Folder(folder.clone()),
+        (None, None) => {
+            let home = std::env::home_dir()
+                .context("there is no home folder for the certificates; give --cert-dir")?;
+            Certificates::Folder(home.join(".local/state/placegate/certs"))
+        }
+    })
+}
+
+fn start_logging(format: LogFormat) {
+    let log = tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(Level::INFO)
+        .with_target(false)
+        .log_internal_errors(false);
+    match format {
+        LogFormat::Text => log.with_ansi(terminal::has_colour(&std::io::stderr())).init(),
+        LogFormat::Json => log.json().flatten_event(true).init(),
+    }
+    std::panic::set_hook(Box::new(|panic| {
+        tracing::error!(panic = panic.to_string(), "a bug; please report it")
+    }));
+}

@@ -1,0 +1,97 @@
+//! Reads request bodies within a fixed amount of memory.
+
+use std::time::Duration;
+
+use axum::body::{Body, HttpBody};
+use http_body_util::BodyExt;
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use super::Failure;
+
+/// An update carries two objects, and the API server takes up to 3 MiB for each.
+const LARGEST_BODY: usize = 8 << 20;
+/// The API server gives up on a review long before this.
+const SLOWEST_BODY: Duration = Duration::from_secs(5);
+/// Most reviews fit in this. These bytes have a budget of their own, so large bodies cannot starve them.
+const ORDINARY_BODY: usize = 32 << 10;
+const BUDGET: usize = 32 << 20;
+/// Parsed, a map costs hundreds of bytes however short its text. Real objects stay far below this many.
+const MOST_MAPS: usize = 100_000;
+const MOST_VALUES: usize = 1_000_000;
+
+pub(crate) struct Budget {
+    ordinary: Semaphore,
+    large: Semaphore,
+}
+
+/// A whole body, and its share of the budget.
+pub(crate) struct Held<'a> {
+    pub(crate) bytes: Vec<u8>,
+    permits: Vec<SemaphorePermit<'a>>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { ordinary: Semaphore::new(BUDGET), large: Semaphore::new(BUDGET) }
+    }
+}
+
+impl Budget {
+    pub(crate) async fn read(&self, body: Body) -> Result<Held<'_>, Failure> {
+        let held =
+            tokio::time::timeout(SLOWEST_BODY, self.collect(body)).await.map_err(|_| Failure::TooSlow)??;
+        if held.bytes.len() > MOST_MAPS && is_too_intricate(&held.bytes) {
+            return Err(Failure::TooLarge(format!(
+                "the body holds over {MOST_MAPS} maps or {MOST_VALUES} values"
+            )));
+        }
+        Ok(held)
+    }
+
+    async fn collect(&self, mut body: Body) -> Result<Held<'_>, Failure> {
+        let mut held = Held { bytes: Vec::new(), permits: Vec::new() };
+        let too_large = || Failure::TooLarge(format!("the body is over {} MiB", LARGEST_BODY >> 20));
+        let mut outcome =
+            if body.size_hint().lower() > LARGEST_BODY as u64 { Err(too_large()) } else { Ok(()) };
+        // A refused body is read on and dropped, or its sender would see a reset in place of the status.
+        while let Some(frame) = body.frame().await {
+            let frame = frame.map_err(|cause| Failure::Malformed(format!("the body broke off: {cause}")))?;
+            let Some(data) = frame.data_ref().filter(|_| outcome.is_ok()) else { continue };
+            outcome = if held.bytes.len() + data.len() > LARGEST_BODY {
+                Err(too_large())
+            } else {
+                self.take(&mut held, data)
+            };
+            if outcome.is_err() {
+                held = Held { bytes: Vec::new(), permits: Vec::new() };
+            }
+        }
+        outcome.map(|()| held)
+    }
+
+    fn take<'a>(&'a self, held: &mut Held<'a>, data: &[u8]) -> Result<(), Failure> {
+        /// Each piece costs a permit's worth of memory too, which a byte at a time must not get for free.
+        const OVERHEAD: usize = size_of::<SemaphorePermit>();
+        let budget =
+            if held.bytes.len() + data.len() <= ORDINARY_BODY { &self.ordinary } else { &self.large };
+        let cost = u32::try_from(data.len() + OVERHEAD).unwrap_or(u32::MAX);
+        held.permits.push(budget.try_acquire_many(cost).map_err(|_| Failure::Overloaded)?);
+        held.bytes.extend_from_slice(data);
+        Ok(())
+    }
+}
+
+fn is_too_intricate(json: &[u8]) -> bool {
+    let (mut maps, mut values, mut in_string, mut is_escaped) = (0, 0, false, false);
+    for byte in json {
+        match (in_string, byte) {
+            (true, _) if is_escaped => is_escaped = false,
+            (true, b'\\') => is_escaped = true,
+            (_, b'"') => in_string = !in_string,
+            (false, b'{') => maps += 1,
+            (false, b',' | b'[') => values += 1,
+            _ => {}
+        }
+    }
+    maps > MOST_MAPS || values > MOST_VALUES
+}

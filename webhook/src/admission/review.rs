@@ -1,0 +1,192 @@
+//! The `admission.k8s.io/v1` envelope.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use jiff::Timestamp;
+use placegate_policy::{FactKind, Finding, Operation, Request, Scope, Severity, User, Verdict};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+const API_VERSION: &str = "admission.k8s.io/v1";
+const KIND: &str = "AdmissionReview";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an AdmissionReview")]
+struct Envelope {
+    api_version: String,
+    kind: String,
+    request: Review,
+}
+
+/// The request inside an AdmissionReview.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an admission request")]
+pub(crate) struct Review {
+    uid: String,
+    #[serde(default)]
+    kind: Described,
+    #[serde(default)]
+    resource: Described,
+    #[serde(default)]
+    sub_resource: Option<String>,
+    #[serde(default)]
+    namespace: Option<String>,
+    pub(crate) operation: Verb,
+    #[serde(default)]
+    pub(crate) user_info: User,
+    #[serde(default)]
+    pub(crate) object: Value,
+    #[serde(default)]
+    old_object: Value,
+    #[serde(default)]
+    dry_run: Option<bool>,
+}
+
+/// A group and version, with a kind or a resource.
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "a group, a version, and a kind or resource")]
+struct Described {
+    group: String,
+    version: String,
+    kind: String,
+    resource: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(crate) enum Verb {
+    Create,
+    Update,
+    Delete,
+    Connect,
+}
+
+impl Review {
+    /// The error is the reason that the client is given.
+    pub(crate) fn parse(body: &[u8]) -> Result<Self, String> {
+        let Envelope { api_version, kind, request: mut review } = serde_json::from_slice(body)
+            .map_err(|cause| format!("the body is not an AdmissionReview: {cause}"))?;
+        if api_version != API_VERSION || kind != KIND {
+            return Err(format!("expected an {KIND} of {API_VERSION}, not {kind:?} of {api_version:?}"));
+        }
+        if review.uid.is_empty() {
+            return Err("request.uid is empty".to_owned());
+        }
+        if matches!(review.operation, Verb::Create | Verb::Update) {
+            let Described { group, version, kind, .. } = &review.kind;
+            let object =
+                review.object.as_object_mut().ok_or("request.object is missing, or is not an object")?;
+            // The engine goes by the object's own word, which the envelope can supply.
+            object.entry("kind").or_insert_with(|| kind.as_str().into());
+            object
+                .entry("apiVersion")
+                .or_insert_with(|| format!("{group}/{version}").trim_start_matches('/').into());
+        }
+        Ok(review)
+    }
+
+    pub(crate) fn namespace(&self) -> &str {
+        let of_object = || self.object["metadata"]["namespace"].as_str();
+        self.namespace.as_deref().or_else(of_object).unwrap_or_default()
+    }
+
+    /// The object's name, or what the server will make it from.
+    pub(crate) fn name(&self) -> &str {
+        let metadata = &self.object["metadata"];
+        metadata["name"].as_str().or(metadata["generateName"].as_str()).unwrap_or_default()
+    }
+
+    pub(crate) fn is_dry_run(&self) -> bool {
+        self.dry_run == Some(true)
+    }
+
+    /// The question for the engine; `None` for a request that no rule has a say in.
+    pub(crate) fn request(&self, scope: Scope, now: Timestamp) -> Option<Request<'_>> {
+        let operation = match self.operation {
+            Verb::Create => Operation::Create,
+            Verb::Update => Operation::Update(&self.old_object),
+            Verb::Delete | Verb::Connect => return None,
+        };
+        let is_resource = |kind: &&FactKind| {
+            kind.api().group == self.resource.group && kind.api().plural == self.resource.resource
+        };
+        let scale_of = match self.sub_resource.as_deref() {
+            None | Some("") => None,
+            Some("scale") => Some(*FactKind::ALL.iter().find(is_resource)?),
+            Some(_) => return None,
+        };
+        Some(Request {
+            object: &self.object,
+            operation,
+            namespace: self.namespace(),
+            user: Some(&self.user_info),
+            now,
+            scope,
+            scale_of,
+            from_api_server: true,
+        })
+    }
+
+    /// The AdmissionReview that answers this one.
+    pub(crate) fn answer(&self, verdict: &Verdict) -> serde_json::Result<Vec<u8>> {
+        let lines = |severity| {
+            verdict.findings.iter().filter(move |finding| finding.severity == severity).map(one_line)
+        };
+        let patch = (!verdict.patch.is_empty()).then(|| serde_json::to_vec(&verdict.patch)).transpose()?;
+        let refusal = || Status {
+            code: 403,
+            reason: "Forbidden",
+            message: lines(Severity::Error).collect::<Vec<_>>().join("\n"),
+        };
+        let response = Response {
+            uid: &self.uid,
+            allowed: verdict.allowed(),
+            status: (!verdict.allowed()).then(refusal),
+            patch_type: patch.as_ref().map(|_| "JSONPatch"),
+            patch: patch.map(|patch| STANDARD.encode(patch)),
+            warnings: lines(Severity::Warning).collect(),
+        };
+        serde_json::to_vec(&Answer { api_version: API_VERSION, kind: KIND, response })
+    }
+}
+
+/// A finding can quote a manifest, and it ends up in a header and on a terminal.
+pub(crate) fn one_line(finding: &Finding) -> String {
+    let text = finding.to_string();
+    if !text.contains(char::is_control) {
+        return text;
+    }
+    text.chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Answer<'a> {
+    api_version: &'static str,
+    kind: &'static str,
+    response: Response<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Response<'a> {
+    uid: &'a str,
+    allowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch_type: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Status {
+    code: u16,
+    reason: &'static str,
+    message: String,
+}

@@ -1,0 +1,95 @@
+//! Keeps the facts current from watches.
+
+use std::sync::Arc;
+
+use placegate_policy::{Fact, FactKind, QUEUE_CONFIG_MAPS};
+use serde_json::Value;
+use tokio::sync::oneshot;
+
+use crate::cluster::Cluster;
+use crate::cluster::watch::Update;
+use crate::live::Live;
+use crate::metrics::Metrics;
+
+/// One watch.
+#[derive(Clone, Copy)]
+pub(crate) struct Feed {
+    kind: FactKind,
+    /// The one name that it follows, in every namespace.
+    name: Option<&'static str>,
+}
+
+pub(crate) fn feeds() -> impl Iterator<Item = Feed> {
+    let whole = FactKind::ALL
+        .iter()
+        .filter(|kind| **kind != FactKind::ConfigMap)
+        .map(|kind| Feed { kind: *kind, name: None });
+    // Any other ConfigMap is read when a workload needs it, and never kept.
+    whole.chain(QUEUE_CONFIG_MAPS.map(|name| Feed { kind: FactKind::ConfigMap, name: Some(name) }))
+}
+
+impl Feed {
+    /// Runs for ever. `loaded` fires when the first list is in.
+    pub(crate) async fn follow(
+        self,
+        cluster: Cluster,
+        live: Arc<Live>,
+        metrics: Arc<Metrics>,
+        loaded: oneshot::Sender<()>,
+    ) {
+        let fields = match (self.kind, self.name) {
+            (_, Some(name)) => format!("metadata.name={name}"),
+            // Pods matter only as live members of YuniKorn's applications.
+            (FactKind::Pod, _) => {
+                "spec.schedulerName=yunikorn,status.phase!=Succeeded,status.phase!=Failed".to_owned()
+            }
+            _ => String::new(),
+        };
+        let health = metrics.watch_health(self.name.map_or_else(|| self.label(), Into::into));
+        let (mut listed, mut loaded) = (Vec::new(), Some(loaded));
+        let on_update = |update| match update {
+            Update::Listed(object) => listed.extend(self.read(&object)),
+            Update::ListEnded => {
+                let is_first = loaded.is_some();
+                live.change_facts(|facts| {
+                    facts.replace(self.kind, "", self.name, std::mem::take(&mut listed)) || is_first
+                });
+                loaded.take().map(|loaded| loaded.send(()));
+            }
+            Update::Applied(object) => match self.read(&object) {
+                Some(fact) => live.change_facts(|facts| facts.insert(fact)),
+                None => self.forget(&live, &object),
+            },
+            Update::Deleted(object) => self.forget(&live, &object),
+            Update::Current => health.set_current(),
+            Update::Behind => {
+                listed.clear();
+                health.set_behind();
+            }
+        };
+        cluster.watch(self.kind.api(), &fields, on_update).await;
+    }
+
+    fn label(self) -> String {
+        let api = self.kind.api();
+        if self.kind.is_custom() { format!("{}.{}", api.kind, api.group) } else { api.kind.to_owned() }
+    }
+
+    fn read(self, object: &Value) -> Option<Fact> {
+        let warn = |cause: &_| {
+            let name = object["metadata"]["name"].as_str();
+            tracing::warn!(
+                kind = self.kind.name(),
+                name,
+                cause = format!("{cause}"),
+                "passing over an undecodable object"
+            );
+        };
+        Fact::slim(self.kind, object, "").inspect_err(warn).ok()
+    }
+
+    fn forget(self, live: &Live, object: &Value) {
+        let field = |name| object["metadata"][name].as_str().unwrap_or_default();
+        live.change_facts(|facts| facts.remove(self.kind, field("namespace"), field("name")));
+    }
+}

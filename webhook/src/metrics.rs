@@ -1,0 +1,109 @@
+//! Prometheus metrics. Every label comes from a closed set, never from a request.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use placegate_certs::Expiry;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
+
+type Fixed<const N: usize> = [(&'static str, &'static str); N];
+type Named = [(&'static str, String); 1];
+
+/// A decision takes tens of microseconds, a live read some milliseconds, and the API server waits 3 seconds.
+const LATENCY_BUCKETS: [f64; 12] =
+    [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.05, 0.25, 0.5, 1.0, 2.5];
+
+pub(crate) struct Metrics {
+    pub(crate) reviews: Family<Fixed<2>, Counter>,
+    pub(crate) findings: Family<Fixed<3>, Counter>,
+    pub(crate) patches: Family<Fixed<1>, Counter>,
+    pub(crate) duration: Family<Fixed<1>, Histogram>,
+    pub(crate) policy_valid: Gauge,
+    pub(crate) panics: Counter,
+    pub(crate) shed: Counter,
+    watches: Mutex<Vec<(String, Arc<WatchHealth>)>>,
+}
+
+/// Since when a watch has been behind, if it is.
+pub(crate) struct WatchHealth(Mutex<Option<Instant>>);
+
+impl WatchHealth {
+    pub(crate) fn set_current(&self) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+
+    pub(crate) fn set_behind(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(Instant::now);
+    }
+
+    fn age_seconds(&self) -> i64 {
+        let since = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        since.map_or(0, |since| since.elapsed().as_secs().try_into().unwrap_or(i64::MAX))
+    }
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        Self {
+            reviews: Family::default(),
+            findings: Family::default(),
+            patches: Family::default(),
+            duration: Family::new_with_constructor(|| Histogram::new(LATENCY_BUCKETS)),
+            policy_valid: Gauge::default(),
+            panics: Counter::default(),
+            shed: Counter::default(),
+            watches: Mutex::default(),
+        }
+    }
+}
+
+impl Metrics {
+    /// Starts to report the cache age of one watch.
+    pub(crate) fn watch_health(&self, kind: String) -> Arc<WatchHealth> {
+        let health = Arc::new(WatchHealth(Mutex::new(Some(Instant::now()))));
+        self.watches.lock().unwrap_or_else(PoisonError::into_inner).push((kind, Arc::clone(&health)));
+        health
+    }
+
+    /// The text that `/metrics` serves. What describes the present is gathered here, so nothing stale stays.
+    pub(crate) fn render(&self, digest: &str, expiry: &Expiry) -> Result<String, std::fmt::Error> {
+        let [policy, ages, certificates]: [Family<Named, Gauge>; 3] = Default::default();
+        policy.get_or_create(&[("digest", digest.to_owned())]).set(1);
+        for (kind, health) in self.watches.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+            ages.get_or_create(&[("kind", kind.clone())]).set(health.age_seconds());
+        }
+        for (name, time) in expiry.ca.map(|ca| ("ca", ca)).into_iter().chain([("leaf", expiry.leaf)]) {
+            certificates.get_or_create(&[("certificate", name.to_owned())]).set(time.as_second());
+        }
+        let mut registry = Registry::with_prefix("placegate");
+        registry.register("reviews", "Admission reviews, by phase and outcome", self.reviews.clone());
+        registry.register("findings", "Findings, by rule, code and severity", self.findings.clone());
+        registry.register("patches", "Objects patched, by rule", self.patches.clone());
+        registry.register(
+            "review_duration_seconds",
+            "Time from a whole request to its answer",
+            self.duration.clone(),
+        );
+        registry.register("policy_info", "The digest of the policy in force", policy);
+        registry.register(
+            "policy_valid",
+            "0 while a bad policy is held back for the last good one",
+            self.policy_valid.clone(),
+        );
+        registry.register("cache_age_seconds", "How long a watch has been down; 0 while it is up", ages);
+        registry.register(
+            "certificate_expiry_timestamp_seconds",
+            "When the CA and the leaf expire",
+            certificates,
+        );
+        registry.register("panics", "Requests that failed on a bug", self.panics.clone());
+        registry.register("shed", "Requests and connections turned away under overload", self.shed.clone());
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &registry)?;
+        Ok(text)
+    }
+}

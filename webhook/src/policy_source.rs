@@ -1,0 +1,37 @@
+//! Where the policy comes from: a file, or the SchedulingPolicy resource. A bad one never replaces a good one.
+
+pub(crate) mod file;
+pub(crate) mod resource;
+
+use std::sync::Arc;
+
+use placegate_policy::Policy;
+
+use crate::live::Live;
+use crate::metrics::Metrics;
+
+/// Puts policies in force, and accounts for them.
+#[derive(Clone)]
+pub(crate) struct Installer {
+    pub(crate) live: Arc<Live>,
+    pub(crate) metrics: Arc<Metrics>,
+}
+
+impl Installer {
+    pub(crate) fn install(&self, policy: Policy) {
+        self.metrics.policy_valid.set(1);
+        if self.live.policy.load().digest() != policy.digest() {
+            tracing::info!(digest = policy.digest(), "policy loaded");
+            self.live.policy.store(Arc::new(policy));
+        }
+    }
+
+    fn reject(&self, cause: &str) {
+        self.metrics.policy_valid.set(0);
+        tracing::error!(
+            cause,
+            in_force = self.live.policy.load().digest(),
+            "the policy is not valid; the last good one stays in force"
+        );
+    }
+}

@@ -1,0 +1,5 @@
+//! The two listeners: TLS for the API server, and plain HTTP for probes and metrics.
+
+pub(crate) mod listener;
+pub(crate) mod ops;
+pub(crate) mod tls;

@@ -1,0 +1,63 @@
+//! Probes and metrics.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use placegate_certs::Keeper;
+use tokio::sync::watch;
+
+use crate::live::Live;
+use crate::metrics::Metrics;
+
+/// The stages of the process's life, in order. It never goes back: a replica that turned unready with the
+/// API server would turn all its peers unready too, and keep the cluster from recovering.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Stage {
+    Loading,
+    AwaitingTrust,
+    Ready,
+    /// Unready, but serving whoever has not heard yet.
+    Leaving,
+    /// Each answer closes its connection, so that clients move to another replica without a failed request.
+    Draining,
+    Closed,
+}
+
+pub(crate) struct Ops {
+    pub(crate) live: Arc<Live>,
+    pub(crate) metrics: Arc<Metrics>,
+    pub(crate) keeper: Arc<Keeper>,
+    pub(crate) stage: watch::Receiver<Stage>,
+}
+
+pub(crate) fn router(ops: Ops) -> Router {
+    Router::new()
+        .route("/healthz", get(|| async { "ok\n" }))
+        .route("/readyz", get(readiness))
+        .route("/metrics", get(metrics))
+        .with_state(Arc::new(ops))
+}
+
+async fn readiness(State(ops): State<Arc<Ops>>) -> (StatusCode, &'static str) {
+    let reason = match *ops.stage.borrow() {
+        Stage::Ready => return (StatusCode::OK, "ok\n"),
+        Stage::Loading => "the policy and the facts are not loaded yet\n",
+        Stage::AwaitingTrust => "the registrations do not carry the CA yet\n",
+        Stage::Leaving | Stage::Draining | Stage::Closed => "shutting down\n",
+    };
+    (StatusCode::SERVICE_UNAVAILABLE, reason)
+}
+
+async fn metrics(State(ops): State<Arc<Ops>>) -> Response {
+    match ops.metrics.render(ops.live.policy.load().digest(), &ops.keeper.expiry()) {
+        Ok(text) => {
+            ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
+                .into_response()
+        }
+        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
+}
