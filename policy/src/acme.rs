@@ -13,17 +13,18 @@ mod shell;
 mod tests;
 mod traefik;
 
-use std::collections::BTreeMap;
-
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub(crate) use self::chart::Release;
 use self::container::Container;
 
+/// A ConfigMap's keys and their texts.
+pub(crate) type Data = Map<String, Value>;
+
 /// The objects in the pod's namespace. Each question can cost a read from the API server.
 pub(crate) trait Neighbours {
     /// The `data` of a ConfigMap, if it is known.
-    fn config_map(&self, name: &str) -> Option<&BTreeMap<String, String>>;
+    fn config_map(&self, name: &str) -> Option<&Data>;
 
     /// Whether a PersistentVolumeClaim is ReadWriteMany, if it is known.
     fn is_read_write_many(&self, claim: &str) -> Option<bool>;
@@ -49,6 +50,15 @@ pub(crate) enum Proxy {
     Caddy,
 }
 
+impl Proxy {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Traefik => "Traefik",
+            Self::Caddy => "Caddy",
+        }
+    }
+}
+
 /// Certificate storage that lasts no longer than the pod.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Volatile {
@@ -60,6 +70,12 @@ pub(crate) struct Volatile {
 /// Why a proxy's configuration could not be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Unreadable(pub(crate) String);
+
+impl Unreadable {
+    pub(crate) fn unknown(kind: &str, name: &str) -> Self {
+        Self(format!("{kind} {name} is not known; supply it with --facts or --live"))
+    }
+}
 
 pub(crate) type Detection = Result<Option<Holder>, Unreadable>;
 

@@ -1,5 +1,6 @@
 //! Black-box tests of the binary behind a real control plane. `make test` runs them.
 
+mod acme;
 mod certificates;
 mod chart;
 mod continuity;

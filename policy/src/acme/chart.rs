@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Detection, Neighbours, Unreadable, base_name, strings, text};
+use super::{Unreadable, base_name, strings, text};
 
 /// What the chart would install, as far as certificates depend on it.
 pub(crate) struct Release {
@@ -27,10 +27,6 @@ impl Release {
             set(&mut values, key, value);
         }
         Ok(Some(Self { values }))
-    }
-
-    pub(crate) fn detect(&self, neighbours: &dyn Neighbours) -> Detection {
-        super::detect(&self.pod_spec(), neighbours)
     }
 
     pub(crate) fn is_daemon_set(&self) -> bool {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::container::Container;
-use super::{Unreadable, items, text};
+use super::{Data, Unreadable, items, text};
 
 /// All that substitution may add for one container, so that nested references cannot fill memory.
 const EXPANSION_BYTES: usize = 1 << 20;
@@ -81,7 +81,7 @@ impl<'a> Environment<'a> {
         (entries, hidden)
     }
 
-    fn read(&self, source: &'a Value) -> Result<(&'a str, &'a BTreeMap<String, String>), Unreadable> {
+    fn read(&self, source: &'a Value) -> Result<(&'a str, &'a Data), Unreadable> {
         let Some(name) = source["configMapRef"]["name"].as_str() else {
             let secret = text(&source["secretRef"]["name"]);
             return Err(Unreadable(format!(
@@ -89,7 +89,7 @@ impl<'a> Environment<'a> {
             )));
         };
         let data = self.container.neighbours.config_map(name);
-        data.map(|data| (name, data)).ok_or_else(|| Unreadable(format!("ConfigMap {name} is not known")))
+        data.map(|data| (name, data)).ok_or_else(|| Unreadable::unknown("ConfigMap", name))
     }
 
     /// An entry of `env` sees only the entries before it.
@@ -106,8 +106,7 @@ impl<'a> Environment<'a> {
         let reference = &entry["valueFrom"]["configMapKeyRef"];
         let data = reference["name"].as_str().and_then(|name| self.container.neighbours.config_map(name));
         data.and_then(|data| data.get(text(&reference["key"])))
-            .cloned()
-            .map_or(Variable::Hidden, Variable::Set)
+            .map_or(Variable::Hidden, |value| Variable::Set(text(value).to_owned()))
     }
 
     fn imported(&self, name: &str) -> Variable {
@@ -117,7 +116,7 @@ impl<'a> Environment<'a> {
                 .as_str()
                 .and_then(|name| self.container.neighbours.config_map(name));
             match data.map(|data| data.get(key)) {
-                Some(Some(value)) => return Variable::Set(value.clone()),
+                Some(Some(value)) => return Variable::Set(text(value).to_owned()),
                 Some(None) => {}
                 None => return Variable::Hidden,
             }

@@ -1,12 +1,12 @@
 //! Follows a path in a container back to the volume, and the ConfigMap key, that it comes from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 use wildmatch::WildMatch;
 
 use super::container::Container;
-use super::{Unreadable, Volatile, first_found, items, strings, text};
+use super::{Data, Unreadable, Volatile, first_found, items, strings, text};
 
 /// Volumes that every node mounts as the same file system.
 const NETWORK_FILE_SYSTEMS: [&str; 4] = ["nfs", "cephfs", "glusterfs", "azureFile"];
@@ -55,7 +55,7 @@ impl<'a> Container<'a> {
             }
             let data = self.data(kind, projection, place.name, path)?;
             let source = format!("key {key} of ConfigMap {}, mounted at {path}", text(&projection["name"]));
-            Ok(data.get(key).map(|text| File { text, source }))
+            Ok(data.get(key).map(|content| File { text: text(content), source }))
         }))
     }
 
@@ -88,9 +88,10 @@ impl<'a> Container<'a> {
     pub(super) fn is_shared(&self, path: &str) -> Result<bool, Unreadable> {
         let Some(Place { name, volume, .. }) = self.place(path) else { return Ok(false) };
         if let Some(claim) = volume["persistentVolumeClaim"]["claimName"].as_str() {
-            return self.neighbours.is_read_write_many(claim).ok_or_else(|| {
-                Unreadable(format!("PersistentVolumeClaim {claim}, which holds {path}, is not known"))
-            });
+            return self
+                .neighbours
+                .is_read_write_many(claim)
+                .ok_or_else(|| Unreadable::unknown("PersistentVolumeClaim", claim));
         }
         if volume.get("csi").is_some() {
             return Err(Unreadable(format!("the driver of volume {name} may or may not share {path}")));
@@ -117,19 +118,12 @@ impl<'a> Container<'a> {
         })
     }
 
-    fn data(
-        &self,
-        kind: &str,
-        projection: &Value,
-        volume: &str,
-        path: &str,
-    ) -> Result<&'a BTreeMap<String, String>, Unreadable> {
+    fn data(&self, kind: &str, projection: &Value, volume: &str, path: &str) -> Result<&'a Data, Unreadable> {
         let name = text(&projection["name"]);
         let reason = match kind {
-            "configMap" => match self.neighbours.config_map(name) {
-                Some(data) => return Ok(data),
-                None => format!("ConfigMap {name} is not known"),
-            },
+            "configMap" => {
+                return self.neighbours.config_map(name).ok_or_else(|| Unreadable::unknown("ConfigMap", name));
+            }
             "secret" => format!("{path} would come from a Secret, which is never read"),
             _ => format!("{path} would come from volume {volume}, whose files cannot be seen"),
         };

@@ -10,18 +10,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::{Detection, Holder, Neighbours};
+use super::{Data, Detection, Holder, Neighbours};
 
 #[derive(Default)]
 struct Namespace {
-    config_maps: BTreeMap<String, BTreeMap<String, String>>,
+    config_maps: BTreeMap<String, Data>,
     asked: RefCell<BTreeSet<String>>,
 }
 
 impl Namespace {
     /// Holds one ConfigMap, named `conf`.
     fn with(files: &[(&str, &str)]) -> Self {
-        let data = files.iter().map(|(key, text)| ((*key).to_owned(), (*text).to_owned())).collect();
+        let data = files.iter().map(|(key, text)| ((*key).to_owned(), json!(text))).collect();
         Self { config_maps: [("conf".to_owned(), data)].into(), asked: RefCell::default() }
     }
 
@@ -36,7 +36,7 @@ impl Namespace {
 }
 
 impl Neighbours for Namespace {
-    fn config_map(&self, name: &str) -> Option<&BTreeMap<String, String>> {
+    fn config_map(&self, name: &str) -> Option<&Data> {
         self.asked.borrow_mut().insert(name.to_owned());
         self.config_maps.get(name)
     }

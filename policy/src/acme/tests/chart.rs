@@ -1,14 +1,14 @@
 use serde_json::{Value, json};
 
 use super::Namespace;
-use crate::acme::Release;
+use crate::acme::{Release, detect};
 
 fn release(spec: &Value) -> Release {
     Release::of(&json!({"metadata": {"name": "traefik"}, "spec": spec})).unwrap().unwrap()
 }
 
 fn resolver(spec: &Value) -> Option<String> {
-    release(spec).detect(&Namespace::default()).unwrap().map(|holder| holder.resolver)
+    detect(&release(spec).pod_spec(), &Namespace::default()).unwrap().map(|holder| holder.resolver)
 }
 
 #[test]

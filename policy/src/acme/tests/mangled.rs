@@ -68,7 +68,7 @@ fn mangled_chart_values_do_not_panic() {
     for _ in 0..1000 {
         let spec = json!({"chart": "traefik", "valuesContent": mangle(&mut rng), "set": {mangle(&mut rng): mangle(&mut rng)}});
         if let Ok(Some(release)) = Release::of(&json!({"spec": spec})) {
-            holders += usize::from(matches!(release.detect(&Namespace::default()), Ok(Some(_))));
+            holders += usize::from(matches!(detect(&release.pod_spec(), &Namespace::default()), Ok(Some(_))));
         }
     }
     assert!(holders > 0);

@@ -16,7 +16,7 @@ fn finds_flags_in_any_spelling() {
         format!("command: [/opt/proxy, '{FLAG}']"),
         format!("image: traefik, args: [traefik, --configFile=/nothing.yml, '{FLAG}']"),
         format!("args: ['$(B)'], env: [{{name: A, value: '{FLAG}'}}, {{name: B, value: '$(A)'}}]"),
-        "args: [-CertificatesResolvers.LE.ACME.Email, a@example.com]".to_owned(),
+        "args: [-CertificatesResolvers.le.ACME.Email, a@example.com]".to_owned(),
         "args: [--ping, --certificatesresolvers.le.acme.tlschallenge]".to_owned(),
         "args: [--certificatesresolvers.le.acme.tlschallenge=false]".to_owned(),
     ] {

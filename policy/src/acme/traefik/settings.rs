@@ -7,7 +7,7 @@ const DEPTH: usize = 4;
 /// Version 1 could keep its certificates in one of these, for all copies.
 const KEY_VALUE_STORES: [&str; 3] = ["consul", "etcd", "zookeeper"];
 
-/// Key paths in lower case, with their values.
+/// Key paths with their values. All but a resolver's name is in lower case.
 #[derive(Default)]
 pub(super) struct Settings(Vec<(Vec<String>, String)>);
 
@@ -41,7 +41,7 @@ impl Settings {
             Value::Null => {}
             Value::Object(table) if !table.is_empty() && path.len() < DEPTH => {
                 for (key, value) in table {
-                    path.push(key.to_ascii_lowercase());
+                    path.push(key.clone());
                     self.flatten(path, value);
                     path.pop();
                 }
@@ -51,7 +51,7 @@ impl Settings {
     }
 
     pub(super) fn push(&mut self, path: Vec<String>, value: String) {
-        self.0.push((path, value));
+        self.0.push((normal(path), value));
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -86,9 +86,17 @@ pub(super) fn resolver_of(path: &[String]) -> Option<&str> {
 /// Traefik picks its variables by their first two words, in upper case, and ignores case after them.
 pub(super) fn path_of_variable(name: &str) -> Option<Vec<String>> {
     let key = name.strip_prefix(super::ENV_PREFIX)?;
-    key.starts_with("CERTIFICATESRESOLVERS_").then(|| split(key, '_'))
+    key.starts_with("CERTIFICATESRESOLVERS_").then(|| split(&key.to_ascii_lowercase(), '_'))
 }
 
 fn split(key: &str, separator: char) -> Vec<String> {
-    key.splitn(DEPTH, separator).map(str::to_ascii_lowercase).collect()
+    key.splitn(DEPTH, separator).map(str::to_owned).collect()
+}
+
+fn normal(mut path: Vec<String>) -> Vec<String> {
+    let has_name = path.first().is_some_and(|table| table.eq_ignore_ascii_case("certificatesresolvers"));
+    for (_, key) in path.iter_mut().enumerate().filter(|(at, _)| !has_name || *at != 1) {
+        key.make_ascii_lowercase();
+    }
+    path
 }

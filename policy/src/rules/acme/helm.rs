@@ -1,0 +1,58 @@
+//! k3s installs Traefik from chart values, so offline there is no Deployment to judge: only the values.
+
+use serde_json::{Value, json};
+
+use super::copies::{self, Count};
+use super::holding::Holding;
+use crate::acme::{Holder, Release, Unreadable};
+use crate::context::Context;
+use crate::facts::FactKind;
+use crate::finding::{Finding, Report};
+use crate::k8s::group_and_kind;
+use crate::request::Request;
+use crate::rules::RuleName;
+use crate::workload::Workload;
+
+/// Tells whether the object holds the Traefik chart's values.
+pub(super) fn judge(context: &Context, object: &Value, report: &mut Report) -> bool {
+    if !matches!(group_and_kind(object), Some(("helm.cattle.io", "HelmChart" | "HelmChartConfig"))) {
+        return false;
+    }
+    match Release::of(object) {
+        Ok(None) => return false,
+        Ok(Some(release)) => report.findings.extend(finding(context, object, &release)),
+        Err(Unreadable(reason)) => report.not_checked(reason),
+    }
+    true
+}
+
+/// Judges the workload that the chart would make, so that exceptions for that one hold here too.
+fn finding(context: &Context, object: &Value, release: &Release) -> Option<Finding> {
+    let spec = &object["spec"];
+    let namespace = spec["targetNamespace"].as_str().unwrap_or(context.request.namespace);
+    let request = Request { namespace, ..*context.request };
+    let context = Context { request: &request, ..*context };
+    let kind = if release.is_daemon_set() { FactKind::DaemonSet } else { FactKind::Deployment };
+    let rendered = json!({
+        "metadata": {"name": object["metadata"]["name"]},
+        "spec": {"template": {"spec": release.pod_spec()}},
+    });
+    let workload = Workload::read(&context, kind, &rendered).ok()?;
+    context.mode(RuleName::Acme, &workload)?;
+    let holding = match Holding::of(&context, &workload).ok()?? {
+        Holding::Detected(holder) => {
+            Holding::Detected(Holder { source: "the chart's values".to_owned(), ..holder })
+        }
+        declared => declared,
+    };
+    let field = ["valuesContent", "values"].into_iter().find(|field| !spec[field].is_null()).unwrap_or("set");
+    let path = format!("spec.{field}");
+    let count = if release.is_daemon_set() {
+        Count { path, ..copies::of_daemon_set(&context, &workload) }
+    } else {
+        let (copies, value) = release.copies();
+        let cause = format!("{value} would run {copies} replicas");
+        Count { copies, path, cause, remedy: format!("Lower {value} to 1") }
+    };
+    (count.copies > 1).then(|| copies::finding(&[count], &holding))?
+}
