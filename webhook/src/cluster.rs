@@ -111,6 +111,7 @@ impl Cluster {
     }
 
     fn new(config: Config) -> Result<Self, Error> {
+        crate::crypto::provider();
         Client::try_from(config)
             .map(|client| Self { client })
             .map_err(|cause| Error::Config(cause.to_string()))

@@ -8,6 +8,7 @@
 
 mod admission;
 pub mod cluster;
+mod crypto;
 mod events;
 mod fact_source;
 mod live;

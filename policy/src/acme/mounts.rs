@@ -122,7 +122,10 @@ impl<'a> Container<'a> {
         let name = text(&projection["name"]);
         let reason = match kind {
             "configMap" => {
-                return self.neighbours.config_map(name).ok_or_else(|| Unreadable::unknown("ConfigMap", name));
+                return self
+                    .neighbours
+                    .config_map(name)
+                    .ok_or_else(|| Unreadable::unknown("ConfigMap", name));
             }
             "secret" => format!("{path} would come from a Secret, which is never read"),
             _ => format!("{path} would come from volume {volume}, whose files cannot be seen"),

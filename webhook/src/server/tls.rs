@@ -1,5 +1,4 @@
-//! The TLS settings of the admission listener. The provider is ring, as for kube and rcgen; it has no
-//! post-quantum key exchange.
+//! The TLS settings of the admission listener.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,6 +9,8 @@ use rustls::server::danger::ClientCertVerifier;
 use rustls::server::{ResolvesServerCert, WebPkiClientVerifier};
 use rustls::{RootCertStore, ServerConfig};
 use tokio_rustls::TlsAcceptor;
+
+use crate::crypto;
 
 type Cause = Box<dyn std::error::Error>;
 
@@ -22,8 +23,11 @@ pub(crate) fn acceptor(
         Some(path) => client_verifier(path).map_err(|cause| format!("{}: {cause}", path.display()))?,
         None => WebPkiClientVerifier::no_client_auth(),
     };
-    let mut config =
-        ServerConfig::builder().with_client_cert_verifier(verifier).with_cert_resolver(certificates);
+    let mut config = ServerConfig::builder_with_provider(crypto::provider())
+        .with_safe_default_protocol_versions()
+        .map_err(|cause| cause.to_string())?
+        .with_client_cert_verifier(verifier)
+        .with_cert_resolver(certificates);
     config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
     Ok(TlsAcceptor::from(Arc::new(config)))
 }
@@ -33,5 +37,5 @@ fn client_verifier(path: &Path) -> Result<Arc<dyn ClientCertVerifier>, Cause> {
     for certificate in CertificateDer::pem_file_iter(path)? {
         roots.add(certificate?)?;
     }
-    Ok(WebPkiClientVerifier::builder(roots.into()).build()?)
+    Ok(WebPkiClientVerifier::builder_with_provider(roots.into(), crypto::provider()).build()?)
 }
