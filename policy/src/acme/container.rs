@@ -44,15 +44,15 @@ impl Container<'_> {
 
     /// Dismisses ordinary containers without allocating: every pod in the cluster comes through here.
     pub(super) fn mentions_a_proxy(&self) -> bool {
-        let any = |list, fields: &[&str]| {
-            items(list).iter().any(|item| fields.iter().any(|field| has_clue(text(&item[field]))))
-        };
+        let any = |list, field: &str| items(list).iter().any(|item| has_clue(text(&item[field])));
         self.spec.as_object().into_iter().flatten().any(|(field, value)| match field.as_str() {
             "name" | "image" => has_clue(text(value)) && !self.is_companion(),
-            "command" | "args" => strings(value)
-                .any(|word| has_clue(word) || word.contains('$') && any(&self.spec["env"], &["value"])),
-            "env" => any(value, &["name"]),
-            "volumeMounts" => any(value, &["mountPath"]),
+            "command" | "args" => {
+                strings(value).any(has_clue)
+                    || strings(value).any(|word| word.contains('$')) && any(&self.spec["env"], "value")
+            }
+            "env" => any(value, "name"),
+            "volumeMounts" => any(value, "mountPath"),
             "envFrom" => self.env_from_labels().any(has_clue),
             _ => false,
         })

@@ -36,7 +36,7 @@ const UTILITIES: [&str; 24] = [
     "ln", "ls", "sleep", "tail", "set", "cd", "test", "[", "envsubst", "kubectl", "helm",
 ];
 /// No start-up script is longer, and each command costs a search for a proxy.
-const MAX_COMMANDS: usize = 256;
+const MAX_COMMANDS: usize = 64;
 
 pub(super) struct Command<'a> {
     /// The program's file name; `None` stands for the image's entry point.

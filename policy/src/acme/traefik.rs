@@ -14,7 +14,8 @@ const ENV_PREFIX: &str = "TRAEFIK_";
 pub(super) fn detect(container: &Container<'_>, command: &Command<'_>) -> Detection {
     let is_companion = container.is_companion();
     let has_image = container.image_name().contains("traefik") && !is_companion;
-    let is_traefik = command.program.as_deref() == Some("traefik") || has_image && command.runs_entry_point();
+    let is_traefik = matches!(command.program.as_deref(), Some("traefik" | "traefik-hub"))
+        || has_image && command.runs_entry_point();
     let exits =
         command.arguments.first().is_some_and(|word| matches!(word.as_str(), "healthcheck" | "version"));
     if exits {

@@ -14,6 +14,8 @@ use crate::acme::shell::Command;
 /// Bounds on nesting and on the whole tree, since a snippet can import itself.
 const MAX_DEPTH: usize = 32;
 const MAX_BYTES: usize = 4 << 20;
+/// What a search through the mounts counts as, even if it finds nothing.
+const FILE_IMPORT_BYTES: usize = 4 << 10;
 
 /// A line and its block. An `import` that could not be followed stays as it is.
 #[derive(Clone, Default)]
@@ -132,6 +134,7 @@ impl Reader<'_> {
         if let Some(snippet) = self.snippets.get(target).cloned() {
             return self.resolve(&snippet, from, arguments, depth).map(Some);
         }
+        self.spend(FILE_IMPORT_BYTES)?;
         let pattern = join(&join(from, ".."), target);
         let is_pattern = target.contains(['*', '?']);
         let paths = if is_pattern { self.container.glob(&pattern) } else { Ok([pattern].into()) };

@@ -116,7 +116,10 @@ pub(super) fn of_daemon_set(context: &Context, workload: &Workload) -> Count {
         let nodes = demand.eligible().map(|node| u64::from(node.pool_size.unwrap_or(1))).sum();
         (nodes, format!("DaemonSet {name} would run on {nodes} nodes"))
     };
-    let remedy = "Tie it to one node with a nodeSelector on kubernetes.io/hostname".to_owned();
+    let mut remedy = "Tie it to one node with a nodeSelector on kubernetes.io/hostname".to_owned();
+    if copies == UNBOUNDED {
+        remedy.push_str(", or supply the nodes with --facts or --live");
+    }
     Count { copies, path: workload.pod_path("spec.nodeSelector"), cause, remedy }
 }
 
