@@ -36,6 +36,8 @@ impl Input {
         for part in parts {
             input.append(part);
         }
+        input.passed_over.sort();
+        input.passed_over.dedup();
         input
     }
 

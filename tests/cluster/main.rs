@@ -1,6 +1,7 @@
 //! Black-box tests of the binary behind a real control plane. `make test` runs them.
 
 mod acme;
+mod audit;
 mod certificates;
 mod chart;
 mod continuity;
@@ -10,6 +11,7 @@ mod doctor;
 mod guards;
 #[cfg(feature = "image-tests")]
 mod image;
+mod parity;
 mod placement;
 mod reload;
 mod revision_scope;

@@ -138,10 +138,7 @@ impl Builder {
 
     fn check_nesting(&self, more: usize, at: Position) -> Result<(), Error> {
         if self.open.len() + more > limits::NESTING {
-            return Err(Error::new(
-                at,
-                format!("nested deeper than the limit of {} levels", limits::NESTING),
-            ));
+            return Err(Error::too_deep(at));
         }
         Ok(())
     }

@@ -58,6 +58,10 @@ impl Error {
     fn new(position: Position, cause: impl Into<String>) -> Self {
         Self { position, cause: cause.into() }
     }
+
+    fn too_deep(position: Position) -> Self {
+        Self::new(position, format!("nested deeper than the limit of {} levels", limits::NESTING))
+    }
 }
 
 /// One document of a stream.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use granit_parser::{Event, Marker, Parser, ScalarStyle, Tag};
+use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, Tag};
 
 use crate::builder::{Builder, Built, Collection};
 use crate::scalar::Scalar;
@@ -20,7 +20,11 @@ fn build(text: &str, start: Position) -> Result<Option<Tree>, Error> {
     let options = granit_parser::options! { emit_comments: false, block_scalar_indent_at_least_one: true };
     let mut reader = Reader::default();
     for event in Parser::new_from_str_with_options(text, options) {
-        let (event, span) = event.map_err(|error| Error::new(position(error.marker()), error.info()))?;
+        let (event, span) = event.map_err(|error| match error.kind() {
+            // The scanner reads ahead, and so can reach its own, higher limit first.
+            ErrorKind::RecursionLimitExceeded => Error::too_deep(position(error.marker())),
+            _ => Error::new(position(error.marker()), error.info()),
+        })?;
         // kubectl does not look past a `...` line either.
         if matches!(event, Event::DocumentEnd { .. }) {
             break;

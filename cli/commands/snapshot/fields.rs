@@ -75,6 +75,10 @@ pub(super) fn trim(object: &Object, trim_pod: impl Fn(&Value) -> Value) -> Optio
     match kind {
         FactKind::Node => trim_node(&whole, &mut kept),
         FactKind::ConfigMap => json_patch::merge(&mut kept, &queue_settings(&whole)),
+        // Its workload is what gets judged. Of the pod, rules read only whom it repels and its application.
+        FactKind::Pod if is_owned(&whole) => {
+            kept["spec"] = pick(&whole["spec"], "schedulerName affinity.podAntiAffinity")
+        }
         FactKind::Pod => kept["spec"] = trim_pod(&whole["spec"]),
         FactKind::CronJob => {
             kept["spec"]["jobTemplate"]["spec"]["template"] =
@@ -91,17 +95,18 @@ pub(super) fn trim(object: &Object, trim_pod: impl Fn(&Value) -> Value) -> Optio
 /// Leaves out what no verdict depends on, and above all what comes and goes by itself.
 fn is_of_use(kind: FactKind, object: &Value) -> bool {
     let spec = &object["spec"];
-    let is_owned = items(&object["metadata"]["ownerReferences"]).any(|owner| owner["controller"] == true);
-    let constrains_others =
-        spec["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"].is_array()
-            || items(&spec["topologySpreadConstraints"])
-                .any(|spread| spread["whenUnsatisfiable"] == "DoNotSchedule");
+    let terms = &spec["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+    let may_block_a_rollout = items(terms).any(|term| term["matchLabelKeys"].is_null());
     match kind {
         FactKind::Service => spec["type"] == "LoadBalancer",
-        FactKind::ReplicaSet => !is_owned || spec["replicas"] != 0,
-        FactKind::Pod => !is_owned || constrains_others || spec["schedulerName"] == "yunikorn",
+        FactKind::ReplicaSet => !is_owned(object) || spec["replicas"] != 0,
+        FactKind::Pod => !is_owned(object) || may_block_a_rollout || spec["schedulerName"] == "yunikorn",
         _ => true,
     }
+}
+
+fn is_owned(object: &Value) -> bool {
+    items(&object["metadata"]["ownerReferences"]).any(|owner| owner["controller"] == true)
 }
 
 fn metadata(whole: &Value) -> Value {

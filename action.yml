@@ -1,0 +1,46 @@
+name: placegate
+description: Give Kubernetes manifests the verdict that the cluster's placegate will give
+inputs:
+  paths:
+    description: Files and folders of manifests, one on each line
+    required: true
+  policy:
+    description: The policy file; by default the policy among the manifests or the facts
+  facts:
+    description: Files and folders of facts, one on each line, such as the output of `placegate snapshot`
+  namespace:
+    description: The namespace of objects that name none
+    default: default
+  fail-on:
+    description: The least severe finding that fails the step, `error` or `warning`
+    default: error
+runs:
+  using: composite
+  steps:
+    - name: Build placegate, unless it is on PATH
+      shell: bash
+      run: |
+        if ! command -v placegate >/dev/null; then
+          cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/placegate"
+          echo "$RUNNER_TEMP/placegate/bin" >>"$GITHUB_PATH"
+        fi
+    - name: Check the manifests
+      shell: bash
+      # Inputs pass through the environment, so that none is read as shell code.
+      env:
+        PATHS: ${{ inputs.paths }}
+        POLICY: ${{ inputs.policy }}
+        FACTS: ${{ inputs.facts }}
+        NAMESPACE: ${{ inputs.namespace }}
+        FAIL_ON: ${{ inputs.fail-on }}
+      run: |
+        arguments=(--output github "--namespace=$NAMESPACE" "--fail-on=$FAIL_ON")
+        if [ -n "$POLICY" ]; then arguments+=("--policy=$POLICY"); fi
+        while read -r line; do
+          if [ -n "$line" ]; then arguments+=("--facts=$line"); fi
+        done <<<"$FACTS"
+        arguments+=(--)
+        while read -r line; do
+          if [ -n "$line" ]; then arguments+=("$line"); fi
+        done <<<"$PATHS"
+        placegate check "${arguments[@]}"

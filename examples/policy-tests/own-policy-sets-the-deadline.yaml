@@ -1,0 +1,21 @@
+# A policy inside a test takes the place of --policy.
+expect:
+  object: {spec: {startingDeadlineSeconds: 60}}
+---
+apiVersion: placegate.io/v1
+kind: SchedulingPolicy
+metadata: {name: default}
+spec:
+  startDeadline: {seconds: 60}
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata: {name: backup, namespace: data}
+spec:
+  schedule: "0 3 * * *"
+  jobTemplate:
+    spec:
+      template:
+        spec:
+          restartPolicy: Never
+          containers: [{name: backup, image: registry.example/backup:1}]

@@ -1,0 +1,118 @@
+//! `explain`, the small commands, and the definitions for CI.
+
+use std::process::{Command, Stdio};
+
+use placegate_testbed::{
+    Manifest, Run, cron_job, merged, node, placegate, placegate_binary, policy, repository,
+};
+use serde_json::json;
+
+use crate::{PROXY, Project, assert_contains, stream};
+
+fn explain(nodes: usize, format: &str) -> String {
+    let job = merged(
+        cron_job("backup"),
+        "spec: {jobTemplate: {spec: {template: {spec: {nodeSelector: {site: home}}}}}}",
+    );
+    let mut objects =
+        vec![job, policy("priority: [{className: standard}]"), node("home-1", &[("site", "home")])];
+    objects.extend((1..nodes).map(|index| node(&format!("cloud-{index}"), &[])));
+    Project::new().pipe(&format!("explain - -o {format}"), &stream(&objects)).ok()
+}
+
+#[test]
+fn explain_shows_nodes_by_constraint_and_patches_with_reasons() {
+    let text = explain(2, "text");
+    let row = |name| text.lines().find(|line| line.trim_start().starts_with(name)).unwrap();
+    assert_contains(row("NODE"), "site=home");
+    assert!(
+        row("cloud-1").contains("FAILS") && row("cloud-1").ends_with("no") && row("home-1").ends_with("yes")
+    );
+    assert_contains(&text, " spec.startingDeadlineSeconds: 300\n     start-deadline: ");
+    assert_contains(&text, " on each pod, spec.priorityClassName: \"standard\"\n     priority: ");
+}
+
+#[test]
+fn explain_groups_the_like_nodes_of_a_large_cluster() {
+    assert_contains(&explain(100, "text"), "cloud-1 and 98 more");
+}
+
+#[test]
+fn explain_as_json_adds_nodes_queue_and_pod() {
+    let result = &explain(2, "json").to_value()["results"][0];
+    assert_eq!([&result["eligibleNodes"], result.get("queue").unwrap()], [&json!(["home-1"]), &json!(null)]);
+    assert_eq!(result["pod"]["spec"]["priorityClassName"], "standard");
+}
+
+#[test]
+fn schema_prints_the_json_schema_or_the_crd() {
+    assert!(Project::new().run("schema").json()["properties"]["spec"].is_object());
+    assert_eq!(
+        Project::new().run("schema --crd").ok().to_value()["metadata"]["name"],
+        "schedulingpolicies.placegate.io"
+    );
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert_contains(&Project::new().run(&format!("completions {shell}")).ok(), "against-policy");
+    }
+}
+
+#[test]
+fn help_gives_examples() {
+    for command in ["check", "explain", "audit", "snapshot", "test", "schema", "completions"] {
+        assert_contains(&Project::new().run(&format!("{command} --help")).ok(), "Examples:\n");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_keeps_the_exit_status() {
+    let project = Project::new().with("proxy.yaml", PROXY);
+    for (arguments, code) in
+        [(&["check", "."][..], 1), (&["check", ".", "-o", "sarif"], 1), (&["completions", "bash"], 0)]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = placegate(arguments)
+            .current_dir(&project.0)
+            .stdout(writer)
+            .stderr(Stdio::piped())
+            .output()
+            .unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(code), Vec::new()));
+    }
+}
+
+fn definition(file: &str) -> serde_json::Value {
+    std::fs::read_to_string(repository(file)).unwrap().to_value()
+}
+
+fn bash(script: &str, project: &Project) -> Command {
+    let path =
+        format!("{}:{}", placegate_binary().parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let mut bash = Command::new("bash");
+    bash.args(["-eo", "pipefail", "-c", script]).env("PATH", path).current_dir(&project.0);
+    bash
+}
+
+#[test]
+fn the_github_action_passes_its_inputs_to_check() {
+    let project =
+        Project::new().with("my apps/proxy.yaml", PROXY).with("warn.yaml", stream(&[policy("mode: warn")]));
+    let action = definition("action.yml");
+    let mut step = bash(action["runs"]["steps"][1]["run"].as_str().unwrap(), &project);
+    step.envs([("PATHS", "my apps\n"), ("POLICY", ""), ("FACTS", "warn.yaml"), ("NAMESPACE", "default")]);
+    assert_contains(&step.env("FAIL_ON", "error").run("").ok(), "::warning file=my apps/proxy.yaml,line=5,");
+    assert_eq!(step.env("FAIL_ON", "warning").run("").code, Some(1));
+}
+
+#[test]
+fn the_pre_commit_hook_checks_the_repository() {
+    let hook = &definition(".pre-commit-hooks.yaml")[0];
+    let script = format!("{} {}", hook["entry"].as_str().unwrap(), hook["args"][0]);
+    let output = bash(&script, &Project::new().with("proxy.yaml", PROXY)).run("");
+    assert_eq!(output.code, Some(1));
+    assert_contains(&output.stdout, "E_ACME_REPLICAS");
+}

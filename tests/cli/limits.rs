@@ -1,0 +1,44 @@
+//! Large input passes, and input beyond a limit is refused, both within 512 MiB.
+
+#![cfg(target_os = "linux")]
+
+use std::fs::File;
+use std::process::Command;
+
+use placegate_testbed::{Output, Run, deployment, placegate_binary};
+
+use crate::{PROXY, Project, assert_contains};
+
+fn check_under_cap(project: &Project) -> Output {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "ulimit -v 524288 && exec \"$0\" check in.yaml"]).arg(placegate_binary());
+    shell.current_dir(&project.0).run("")
+}
+
+#[test]
+fn fifty_thousand_documents_pass() {
+    let template = format!("---\n{}", placegate_yaml::to_string(&deployment("NAME", 2)));
+    let stream: String = (0..50_000).map(|index| template.replace("NAME", &format!("web-{index}"))).collect();
+    assert_contains(&check_under_cap(&Project::new().with("in.yaml", stream)).ok(), "50000 objects judged");
+}
+
+#[test]
+fn input_beyond_a_limit_is_refused() {
+    let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9));
+    let huge = Project::new();
+    File::create(huge.0.path().join("in.yaml")).unwrap().set_len(1 << 30).unwrap();
+    let with = |tail: String| Project::new().with("in.yaml", format!("{PROXY}{tail}"));
+    for (project, cause) in [
+        (huge, "larger than the limit of 128 MiB"),
+        (
+            with(format!("a0: &a0 x\n{}", (1..30).map(level).collect::<String>())),
+            "aliases expand beyond the limit",
+        ),
+        (with(format!("a: {}", "[".repeat(1_000_000))), "nested deeper than the limit of 128 levels"),
+        (with(format!("a:\n{}", "- ".repeat(1_000_000))), "nested deeper than the limit of 128 levels"),
+    ] {
+        let output = check_under_cap(&project);
+        assert_contains(&output.stderr, cause);
+        assert_eq!(output.code, Some(2));
+    }
+}
