@@ -13,6 +13,7 @@ mod guards;
 mod image;
 mod parity;
 mod placement;
+mod queue;
 mod reload;
 mod revision_scope;
 mod rules;

@@ -1,0 +1,199 @@
+//! The `queue` rule behind a real API server. No YuniKorn runs: its pods stay Pending.
+
+use std::fs;
+
+use placegate_testbed::{
+    Client, Cluster, Gate, deployment, documents, eventually, merged, pod, repository, text, wait_until,
+};
+use serde_json::{Value, json};
+
+const QUEUE: &str = "yunikorn.apache.org/queue";
+const ID: &str = "yunikorn.apache.org/app-id";
+const USER_INFO: &str = "yunikorn.apache.org/user.info";
+const MASTERS: &str = "system:masters";
+const MEMBERS: &str = "yunikorn: {members: [{defaultQueue: root.a, allowedQueues: [root.b, root.ml]}]}";
+const LEAVES: &str = "{name: a, submitacl: '*'}, {name: b, submitacl: '*'}, {name: ml, submitacl: ' ml'}";
+
+fn config_map(leaves: &str) -> Value {
+    json!({
+        "apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "yunikorn-configs", "namespace": "yunikorn"},
+        "data": {"queues.yaml": format!("partitions: [{{queues: [{leaves}]}}]")},
+    })
+}
+
+fn start<'a>(cluster: &'a Cluster, policy: &str) -> Gate<'a> {
+    cluster.namespace("yunikorn").apply(config_map(LEAVES)).ok();
+    let gate = Gate::start(cluster);
+    gate.set_policy(policy);
+    gate
+}
+
+fn labelled(name: &str, labels: &Value) -> Value {
+    merged(pod(name), json!({"metadata": {"labels": labels}}))
+}
+
+fn in_queue(queue: &str) -> Value {
+    labelled("job", &json!({QUEUE: queue}))
+}
+
+fn example(file: &str) -> String {
+    fs::read_to_string(repository(&format!("examples/gpu-cluster/{file}.yaml"))).unwrap()
+}
+
+#[test]
+fn the_gpu_cluster_example_admits_and_refuses_what_it_says() {
+    let cluster = Cluster::start();
+    for file in ["namespaces", "nodes", "yunikorn-configs"] {
+        cluster.apply_all(&example(file));
+    }
+    let gate = Gate::start(&cluster);
+    gate.set_policy(&documents(&example("policy"))[0]["spec"]);
+    for file in ["good/homework", "good/preprocess", "good/train"] {
+        cluster.create(example(file)).clean();
+    }
+    for (file, code) in [
+        ("bad/typo", "E_QUEUE_MISMATCH"),
+        ("bad/other-team", "E_QUEUE_FORBIDDEN"),
+        ("bad/gpu-in-team-queue", "E_QUEUE_QUOTA"),
+        ("bad/gang-too-large", "E_QUEUE_QUOTA"),
+        ("bad/node-name", "E_QUEUE_BYPASS"),
+        ("bad/no-requests", "E_RESOURCES_MISSING"),
+    ] {
+        cluster.create(example(file)).refused(code);
+    }
+}
+
+#[test]
+fn the_pods_of_a_deployment_share_a_derived_id_and_its_template_is_untouched() {
+    let cluster = Cluster::with_controllers();
+    cluster.add_node("node-1", &[]);
+    let _gate = start(&cluster, MEMBERS);
+    let stored = cluster.apply(deployment("web", 2)).clean();
+    assert_eq!(stored["spec"]["template"]["metadata"]["labels"], json!({"app": "web"}));
+    assert_eq!(text(&stored, "/spec/template/spec/schedulerName"), "default-scheduler");
+
+    let pods = eventually("both pods exist", || Some(cluster.pods("app=web")).filter(|pods| pods.len() == 2));
+    let id = &pods[0]["metadata"]["labels"][ID];
+    assert!(id.as_str().unwrap().starts_with("default-web-"));
+    for pod in &pods {
+        assert_eq!(text(pod, "/spec/schedulerName"), "yunikorn");
+        assert_eq!(
+            (&pod["metadata"]["labels"][QUEUE], &pod["metadata"]["labels"][ID]),
+            (&json!("root.a"), id)
+        );
+    }
+}
+
+#[test]
+fn a_live_application_cannot_be_joined_from_elsewhere_or_relabelled() {
+    let cluster = Cluster::start();
+    let other = cluster.namespace("other");
+    let _gate = start(&cluster, MEMBERS);
+    let member = |name, queue| labelled(name, &json!({ID: "etl", QUEUE: queue}));
+    cluster.create(member("first", "root.a")).clean();
+    wait_until("the gate sees the pod", || !other.dry_run().create(member("guest", "root.a")).succeeded());
+
+    other.create(member("guest", "root.a")).refused("E_QUEUE_APP_CONFLICT");
+    cluster.create(member("second", "root.b")).refused("E_QUEUE_APP_CONFLICT");
+    let relabel = |labels| cluster.patch("Pod", "first", json!({"metadata": {"labels": labels}}));
+    relabel(json!({QUEUE: "root.b"})).refused("E_QUEUE_BYPASS");
+    relabel(json!({ID: "theirs"})).refused("E_QUEUE_BYPASS");
+    relabel(json!({"team": "ml"})).clean();
+
+    cluster.delete("Pod", "first").ok();
+    other.create(member("guest", "root.a")).clean();
+}
+
+#[test]
+fn acls_see_the_user_that_a_pod_names_which_must_be_its_requester() {
+    let cluster = Cluster::start();
+    let _gate = start(&cluster, MEMBERS);
+    let info = json!({"user": "ann", "groups": ["ml"]}).to_string();
+    let stamped = merged(in_queue("root.ml"), json!({"metadata": {"annotations": {USER_INFO: info}}}));
+    let ann = cluster.as_user("ann", &["ml", MASTERS]);
+
+    assert!(ann.create(in_queue("root.ml")).refused("E_QUEUE_REJECTED").contains("the user nobody"));
+    cluster.as_user("bob", &["ml", MASTERS]).create(&stamped).refused("E_QUEUE_BYPASS");
+    cluster.as_user("ann", &[MASTERS]).create(&stamped).refused("E_QUEUE_BYPASS");
+    ann.create(&stamped).clean();
+}
+
+fn assert_left_alone(client: &Client, pod: &Value) {
+    let stored = client.dry_run().create(pod).clean();
+    assert_eq!(text(&stored, "/spec/schedulerName"), "default-scheduler");
+    assert_eq!(stored["metadata"]["labels"], pod["metadata"]["labels"]);
+}
+
+#[test]
+fn what_must_run_without_yunikorn_is_left_alone() {
+    let cluster = Cluster::start();
+    cluster.add_node("node-1", &[]);
+    let batch = cluster.namespace("batch");
+    let gate = start(&cluster, MEMBERS);
+    let mirror = merged(
+        pod("static"),
+        "{metadata: {annotations: {kubernetes.io/config.mirror: hash}}, spec: {nodeName: node-1}}",
+    );
+    assert_left_alone(&cluster.as_user("system:node:node-1", &[MASTERS]), &mirror);
+    cluster.create(&mirror).refused("E_QUEUE_BYPASS");
+    cluster.create(merged(pod("job"), "spec: {schedulerName: volcano}")).refused("E_QUEUE_BYPASS");
+    for namespace in ["yunikorn", "placegate-system"] {
+        assert_left_alone(&cluster.within(namespace), &pod("own"));
+    }
+    // The registrations do not exclude this namespace, so here the rule itself must stand back.
+    gate.set_policy("yunikorn: {namespace: batch}");
+    assert_left_alone(&batch, &pod("own"));
+}
+
+#[test]
+fn daemon_pods_and_gang_placeholders_keep_working() {
+    let cluster = Cluster::with_controllers();
+    cluster.add_node("node-1", &[]);
+    let _gate = start(&cluster, MEMBERS);
+    let agent = "{kind: DaemonSet, spec: {replicas: null, template: {spec: {nodeName: node-1}}}}";
+    cluster.apply(merged(deployment("agent", 1), agent)).clean();
+    let made = eventually("the DaemonSet has its pod", || cluster.pods("app=agent").pop());
+    assert_eq!(made["metadata"]["labels"][QUEUE], "root.a");
+
+    let placeholder = merged(
+        labelled("placeholder", &json!({QUEUE: "root.ml", ID: "gang"})),
+        "{metadata: {annotations: {internal.yunikorn.apache.org/placeholder: 'true'}}, spec: {schedulerName: yunikorn}}",
+    );
+    cluster.create(&placeholder).refused("E_QUEUE_REJECTED");
+    cluster.as_user("system:serviceaccount:yunikorn:yunikorn-admin", &[MASTERS]).create(&placeholder).clean();
+}
+
+#[test]
+fn an_edit_to_the_queues_is_judged_and_then_in_force_with_no_restart() {
+    let cluster = Cluster::start();
+    let gate = start(&cluster, "yunikorn: {}");
+    let with = |leaf: &str| config_map(&format!("{LEAVES}, {leaf}"));
+    cluster.create(in_queue("root.new")).refused("E_QUEUE_REJECTED");
+    cluster.apply(with("{name: new, submitACL: '*'}")).refused("E_QUEUE_CONFIG_INVALID");
+    cluster.apply(with("{name: new, submitacl: 'ann  ml'}")).refused("E_QUEUE_CONFIG_INVALID");
+    cluster
+        .apply(with("{name: new, submitacl: '*', resources: {max: {cpu: 1}}}"))
+        .warned("W_QUEUE_CONFIG_TRAP");
+    // No wait: a refusal is confirmed by a fresh read.
+    cluster.create(in_queue("root.new")).clean();
+
+    gate.set_policy(MEMBERS);
+    cluster.apply(config_map("{name: a, submitacl: '*'}")).warned("W_QUEUE_MISSING");
+    wait_until("a removed queue is refused", || {
+        cluster
+            .dry_run()
+            .create(labelled("late", &json!({QUEUE: "root.b"})))
+            .message()
+            .contains("E_QUEUE_REJECTED")
+    });
+}
+
+#[test]
+fn an_invalid_configuration_that_gets_stored_leaves_the_last_good_one_in_force() {
+    let cluster = Cluster::start();
+    let gate = start(&cluster, "{yunikorn: {}, rules: {queue: warn}}");
+    cluster.apply(config_map("{name: not.legal}")).warned("E_QUEUE_CONFIG_INVALID");
+    gate.set_policy("yunikorn: {}");
+    assert!(cluster.create(in_queue("root.gone")).refused("E_QUEUE_REJECTED").contains("root.a, root.b"));
+    cluster.create(in_queue("root.a")).clean();
+}
