@@ -137,12 +137,18 @@ fn what_must_run_without_yunikorn_is_left_alone() {
     assert_left_alone(&cluster.as_user("system:node:node-1", &[MASTERS]), &mirror);
     cluster.create(&mirror).refused("E_QUEUE_BYPASS");
     cluster.create(merged(pod("job"), "spec: {schedulerName: volcano}")).refused("E_QUEUE_BYPASS");
+    // The gate's namespace admits only restricted pods.
+    let mut own = pod("own");
+    own["spec"]["containers"][0]["securityContext"] = json!({
+        "allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]},
+        "runAsNonRoot": true, "seccompProfile": {"type": "RuntimeDefault"},
+    });
     for namespace in ["yunikorn", "placegate-system"] {
-        assert_left_alone(&cluster.within(namespace), &pod("own"));
+        assert_left_alone(&cluster.within(namespace), &own);
     }
     // The registrations do not exclude this namespace, so here the rule itself must stand back.
     gate.set_policy("yunikorn: {namespace: batch}");
-    assert_left_alone(&batch, &pod("own"));
+    assert_left_alone(&batch, &own);
 }
 
 #[test]
