@@ -6,7 +6,8 @@ use std::process::Command;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use placegate_testbed::{
-    Cluster, Gate, GateOptions, Process, Run, Server, cron_job, eventually, placegate, text, wait_until,
+    Cluster, Gate, GateOptions, Process, Run, Scratch, Server, cron_job, eventually, placegate, text,
+    wait_until,
 };
 use serde_json::{Value, json};
 
@@ -187,4 +188,48 @@ fn external_certificates_serve_and_outlast_a_bad_replacement() {
     wait_until("the replacement is served", || gate.log().contains("serving a new certificate"));
     assert!(is_patched(&cluster));
     assert_eq!(text(&cluster.within(HOME).get("Secret", "").ok(), "/items/0/metadata/name"), "");
+}
+
+/// Makes a CA and a client certificate. Gives the CA's path, and the flag that has an API server present it.
+fn client_identity(scratch: &Scratch) -> (String, String) {
+    let mut parameters = rcgen::CertificateParams::default();
+    parameters.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
+    let ca = rcgen::CertifiedIssuer::self_signed(parameters, rcgen::KeyPair::generate().unwrap()).unwrap();
+    let key = rcgen::KeyPair::generate().unwrap();
+    let certificate = rcgen::CertificateParams::default().signed_by(&key, &ca).unwrap();
+    let user = json!({
+        "client-certificate": scratch.write("client.crt", &certificate.pem()),
+        "client-key": scratch.write("client.key", &key.serialize_pem()),
+    });
+    let users = json!({"apiVersion": "v1", "kind": "Config", "users": [{"name": "*", "user": user}]});
+    let version = "apiserver.config.k8s.io/v1";
+    let configuration = json!({
+        "apiVersion": version,
+        "kind": "WebhookAdmissionConfiguration",
+        "kubeConfigFile": scratch.write("users.json", &users.to_string()),
+    });
+    let plugins = ["MutatingAdmissionWebhook", "ValidatingAdmissionWebhook"]
+        .map(|name| json!({"name": name, "configuration": configuration}));
+    let admission = json!({"apiVersion": version, "kind": "AdmissionConfiguration", "plugins": plugins});
+    let file = scratch.write("admission.json", &admission.to_string());
+    (scratch.write("ca.crt", &ca.pem()), format!("--admission-control-config-file={file}"))
+}
+
+#[test]
+fn with_a_client_ca_only_the_api_server_that_it_vouches_for_is_answered() {
+    let (own, other) = (Scratch::default(), Scratch::default());
+    let ((ca, flag), (other_ca, _)) = (client_identity(&own), client_identity(&other));
+    let cluster = Cluster::with_api_server_flags(&[&flag]);
+    let gate =
+        Gate::start_with(&cluster, GateOptions { flags: &["--client-ca", &ca], ..GateOptions::default() });
+    assert!(is_patched(&cluster));
+    drop(gate);
+
+    let _gate =
+        Gate::spawn(&cluster, GateOptions { flags: &["--client-ca", &other_ca], ..GateOptions::default() });
+    wait_until("the handshake is refused", || {
+        let reply = cluster.dry_run().create(cron_job("probe"));
+        assert!(!reply.succeeded());
+        reply.message().contains("remote error: tls")
+    });
 }

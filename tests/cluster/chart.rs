@@ -43,9 +43,13 @@ fn with_the_gate_down(mut objects: Vec<Value>) -> String {
     objects.iter().map(Value::to_string).collect::<Vec<_>>().join("\n")
 }
 
+/// The Service meets only the validating registration, and the pod is stopped by the mutating one.
 fn wait_until_closed(cluster: &Cluster) {
-    for probe in [pod("probe"), "{apiVersion: v1, kind: Service, metadata: {name: probe}, spec: {type: LoadBalancer, ports: [{port: 80}]}}".to_value()] {
-        wait_until("the registrations hold", || cluster.dry_run().create(&probe).message().contains("failed calling webhook"));
+    let spec = "spec: {type: LoadBalancer, ports: [{port: 80}]}";
+    for probe in [pod("probe"), merged("{apiVersion: v1, kind: Service, metadata: {name: probe}}", spec)] {
+        wait_until("the registrations hold", || {
+            cluster.dry_run().create(&probe).message().contains("failed calling webhook")
+        });
     }
 }
 

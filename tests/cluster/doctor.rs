@@ -17,7 +17,8 @@ fn line<'a>(output: &'a Output, status: &str, tier: &str, says: &str) -> &'a str
 }
 
 fn queues(yaml: &str) -> Value {
-    json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "yunikorn-configs"}, "data": {"queues.yaml": yaml}})
+    let empty = "{apiVersion: v1, kind: ConfigMap, metadata: {name: yunikorn-configs}}";
+    merged(empty, json!({"data": {"queues.yaml": yaml}}))
 }
 
 #[test]
