@@ -3,13 +3,16 @@
 mod audit;
 mod check;
 mod completions;
+mod cordon;
 mod doctor;
 mod explain;
 mod rotate_ca;
 mod schema;
 mod serve;
 mod snapshot;
+mod status;
 mod test;
+mod uncordon;
 
 /// The exit status. A later variant outranks an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +36,9 @@ pub(crate) enum Command {
     Test(test::Args),
     Schema(schema::Args),
     Doctor(doctor::Args),
+    Status(status::Args),
+    Cordon(cordon::Args),
+    Uncordon(uncordon::Args),
     RotateCa(rotate_ca::Args),
     Completions(completions::Args),
 }
@@ -48,6 +54,9 @@ impl Command {
             Self::Test(args) => test::run(&args),
             Self::Schema(args) => schema::run(&args),
             Self::Doctor(args) => doctor::run(&args),
+            Self::Status(args) => status::run(&args),
+            Self::Cordon(args) => cordon::run(&args),
+            Self::Uncordon(args) => uncordon::run(&args),
             Self::RotateCa(args) => rotate_ca::run(&args),
             Self::Completions(args) => completions::run(&args),
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use placegate_policy::{
-    Checked, Explanation, Fact, FactKind, Facts, Finding, Gate, Operation, Policy, Request, Scope,
+    Checked, Explanation, Fact, FactKind, Facts, Finding, Gate, Operation, Policy, Request, Scope, Standing,
     Unreadable, User, Verdict,
 };
 use serde_json::{Value, json};
@@ -85,6 +85,14 @@ impl Judge<'_> {
         }
         let patched = (!verdict.patch.is_empty()).then(|| object.into_owned());
         Ok(Judgement { verdict, object: patched.unwrap_or(value), explanation })
+    }
+
+    /// How the operator's controls bear on a stored workload or pod.
+    pub(crate) fn standing(&self, object: &Value, namespace: &str) -> Option<Standing> {
+        let scope = if self.registration.excludes(namespace) { Scope::AcmeOnly } else { Scope::AllRules };
+        let request =
+            Request { operation: Operation::Stored, scope, ..Request::create(object, namespace, self.now) };
+        self.gate(self.facts).standing(&request).ok()?
     }
 
     /// Asks until no lookup brings anything new.

@@ -1,4 +1,4 @@
-//! Reads the current kubeconfig's cluster. It only ever gets and lists.
+//! Reads the current kubeconfig's cluster.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -26,7 +26,14 @@ pub(crate) const WELL_KNOWN_CONFIG_MAPS: [&str; 3] =
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Unreadable {
     Fail,
+    FailForNodesAndPods,
     PassOver,
+}
+
+impl Unreadable {
+    fn is_fatal_for(self, kind: ApiKind) -> bool {
+        self == Self::Fail || self == Self::FailForNodesAndPods && matches!(kind.kind, "Node" | "Pod")
+    }
 }
 
 type ConfigMaps = HashMap<(String, String), Option<Arc<Object>>>;
@@ -41,13 +48,18 @@ impl Live {
     pub(crate) fn connect() -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let cluster = runtime.block_on(Cluster::connect(None))?;
-        let version =
-            runtime.block_on(async { timeout(PATIENCE, cluster.client().apiserver_version()).await });
-        version
-            .map_err(|_| silence())
-            .and_then(|answer| answer.map_err(root_cause))
-            .context("cannot reach the cluster")?;
-        Ok(Self { cluster, runtime, config_maps: Mutex::default() })
+        let live = Self { cluster, runtime, config_maps: Mutex::default() };
+        live.request(async |client| client.apiserver_version().await).context("cannot reach the cluster")?;
+        Ok(live)
+    }
+
+    /// Makes one request, and waits for its answer.
+    pub(crate) fn request<T>(
+        &self,
+        request: impl AsyncFnOnce(kube::Client) -> kube::Result<T>,
+    ) -> anyhow::Result<T> {
+        let answer = self.runtime.block_on(async { timeout(PATIENCE, request(self.cluster.client())).await });
+        answer.map_err(|_| silence())?.map_err(root_cause)
     }
 
     /// Lists every kind that a rule reads, with the policy and the registration.
@@ -63,7 +75,7 @@ impl Live {
             let before = objects.len();
             match self.list(kind, name, |object| objects.push(Object::listed(object))) {
                 Ok(()) => listed.extend(FactKind::named(kind.group, kind.kind)),
-                Err(error) if unreadable == Unreadable::Fail => return Err(error),
+                Err(error) if unreadable.is_fatal_for(kind) => return Err(error),
                 Err(error) => {
                     // Half of the nodes would be worse than none.
                     objects.truncate(before);

@@ -1,6 +1,7 @@
 //! The `placegate` command.
 
 mod commands;
+mod fleet;
 mod input;
 mod inventory;
 mod judge;

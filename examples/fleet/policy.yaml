@@ -12,3 +12,10 @@ spec:
     - className: data
       match: {namespaces: [data]}
     - className: standard
+  placement:
+    datasets: # a pod that mounts the path goes where the data is
+      - {name: media, node: nas-1, path: /srv/media}
+    addressPools: # only the home site can announce these MetalLB addresses
+      - {name: lan, nodeSelector: {site: home}}
+    pins:
+      - {match: {names: [gateway]}, node: edge-1, reason: holds the uplink}

@@ -1,8 +1,8 @@
 //! Edits that rules ask for, and the JSON patch that carries them out on the raw object.
 
-use json_patch::jsonptr::PointerBuf;
+use json_patch::jsonptr::{Pointer, PointerBuf};
 use json_patch::{AddOperation, Patch, PatchOperation, RemoveOperation};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::k8s::{Unreadable, field_path};
 
@@ -59,26 +59,29 @@ pub(crate) fn escaped(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }
 
-/// The patch that makes these edits to `object`.
+/// The patch that makes these edits to `object`. Edits below a parent that is missing go into the one
+/// operation that adds it.
 pub(crate) fn patch_for<'a>(object: &Value, edits: impl IntoIterator<Item = &'a Edit>) -> Patch {
     let mut operations = Vec::new();
-    let mut made: Vec<&str> = Vec::new();
     for Edit { pointer, value, .. } in edits {
         let Some(value) = value else {
-            if object.pointer(pointer).is_some() {
-                operations
-                    .extend(parsed(pointer).map(|path| PatchOperation::Remove(RemoveOperation { path })));
-            }
+            let present = object.pointer(pointer).and_then(|_| PointerBuf::parse(pointer).ok());
+            operations.extend(present.map(|path| PatchOperation::Remove(RemoveOperation { path })));
             continue;
         };
-        for (end, _) in pointer.match_indices('/').skip(1) {
-            let (parent, rest) = pointer.split_at(end);
-            if object.pointer(parent).is_none_or(Value::is_null) && !made.contains(&parent) {
-                operations.extend(add(parent, if rest == "/-" { json!([]) } else { json!({}) }));
-                made.push(parent);
-            }
+        let mut parents = pointer.match_indices('/').skip(1).map(|(end, _)| pointer.split_at(end));
+        let missing = parents.find(|(parent, _)| object.pointer(parent).is_none_or(Value::is_null));
+        let (path, below) = missing.unwrap_or((pointer, ""));
+        let (Ok(path), Ok(below)) = (PointerBuf::parse(path), Pointer::parse(below)) else { continue };
+        let made = operations.iter().position(|operation| missing.is_some() && operation.path() == path);
+        let index = made.unwrap_or_else(|| {
+            operations.push(PatchOperation::Add(AddOperation { path, value: Value::Null }));
+            operations.len() - 1
+        });
+        if let PatchOperation::Add(add) = &mut operations[index] {
+            // It makes maps on the way, and a list for `-`. It fails only on an index, which no edit to a new parent has.
+            let _ = below.assign(&mut add.value, value.clone());
         }
-        operations.extend(add(pointer, value.clone()));
     }
     Patch(operations)
 }
@@ -88,12 +91,4 @@ pub(crate) fn apply_patch(object: &mut Value, patch: &Patch, at: &str) -> Result
     json_patch::patch(object, patch).map_err(|error| {
         Unreadable::new(field_path(at, error.path.as_str()), "a field above this one has the wrong type")
     })
-}
-
-fn parsed(pointer: &str) -> Option<PointerBuf> {
-    PointerBuf::parse(pointer).ok()
-}
-
-fn add(pointer: &str, value: Value) -> Option<PatchOperation> {
-    parsed(pointer).map(|path| PatchOperation::Add(AddOperation { path, value }))
 }

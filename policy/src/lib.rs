@@ -23,6 +23,7 @@ mod policy;
 mod request;
 mod rules;
 mod scheduling;
+mod standing;
 mod trust;
 mod verdict;
 mod workload;
@@ -37,6 +38,8 @@ pub use k8s::Unreadable;
 pub use lookup::{Lookup, Target};
 pub use policy::{Policy, PolicyError, custom_resource_definition, json_schema};
 pub use request::{DEFAULT_HOME_NAMESPACE, Operation, Request, SYSTEM_NAMESPACES, Scope, User};
+pub use scheduling::PinState;
+pub use standing::{ExceptionSummary, Standing};
 pub use verdict::{Change, Explanation, NodeFit, Verdict};
 
 /// The ConfigMaps that hold YuniKorn's configuration. They are the only ones worth a watch.

@@ -12,7 +12,8 @@ mod volumes;
 pub(crate) use constraint::{Constraint, Test, matches_term, offer};
 pub(crate) use demand::Demand;
 pub(crate) use limits::{Limit, Revisions};
-pub(crate) use pins::{PIN_REASON_ANNOTATION, PinState, Pins};
+pub use pins::PinState;
+pub(crate) use pins::{PIN_REASON_ANNOTATION, Pins};
 
 use crate::context::Context;
 use crate::facts::Node;

@@ -6,12 +6,15 @@ mod certificates;
 mod chart;
 mod continuity;
 mod control_plane;
+mod cordon;
 mod differential;
 mod doctor;
 mod guards;
 #[cfg(feature = "image-tests")]
 mod image;
 mod parity;
+mod parked;
+mod pins;
 mod placement;
 mod queue;
 mod reload;

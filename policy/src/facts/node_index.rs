@@ -29,10 +29,6 @@ impl NodeIndex {
         Self { nodes, ..index }
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.nodes.len()
-    }
-
     pub(crate) fn is_empty(&self) -> bool {
         self.nodes.is_empty()
     }

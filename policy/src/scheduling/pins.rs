@@ -28,8 +28,10 @@ pub(crate) struct PinTerm {
     pub(crate) source: String,
 }
 
+/// What an operator's pin does for one workload.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum PinState {
+pub enum PinState {
+    /// New pods go to its node.
     Active,
     /// Its node is gone.
     Lapsed,

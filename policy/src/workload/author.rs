@@ -24,6 +24,12 @@ impl Author {
         if context.is_trusted() || context.request.is_stored() {
             author.follow(context, meta.controller(), meta.labels.value("serving.knative.dev/service"));
         }
+        if context.request.is_stored()
+            && author.kind == FactKind::ReplicaSet
+            && !context.facts.knows(author.kind)
+        {
+            author.infer_deployment(meta);
+        }
         author
     }
 
@@ -48,7 +54,8 @@ impl Author {
             let Some(kind) = FactKind::named(group, &reference.kind).filter(is_maker) else { return };
             let owner = owner_by_uid(context, kind, reference);
             // The controller itself wrote the first reference. Those above it are anyone's word until checked.
-            if owner.is_some() || hop == 0 {
+            let is_past_checking = context.request.is_stored() && !context.facts.knows(kind);
+            if owner.is_some() || hop == 0 || is_past_checking {
                 (self.kind, self.by_controller) = (kind, true);
                 self.name.clone_from(&reference.name);
             }
@@ -57,6 +64,14 @@ impl Author {
                 self.selector.clone_from(&owner.selector);
             }
             (next, knative) = (owner.controller.as_deref(), owner.knative_service.as_deref());
+        }
+    }
+
+    /// For whoever may list pods but not ReplicaSets: a Deployment names each of those after itself and the hash.
+    fn infer_deployment(&mut self, pod: &Meta) {
+        let hash = pod.labels.value(super::DEPLOYMENT_REVISION_KEY).filter(|_| self.by_controller);
+        if let Some(name) = hash.and_then(|hash| self.name.strip_suffix(hash)?.strip_suffix('-')) {
+            (self.kind, self.name) = (FactKind::Deployment, name.to_owned());
         }
     }
 

@@ -1,0 +1,120 @@
+//! `placegate cordon`
+
+pub(super) mod node_writer;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use placegate_policy::{CORDON_ANNOTATION, Code, Cordon, Fact, FactKind};
+use serde_json::Value;
+
+use super::Exit;
+use crate::fleet::{Fleet, Member, cordon_of};
+use crate::judge::{Judge, Purpose};
+use crate::options::read_policy;
+use crate::terminal::{self, counted, printable};
+use node_writer::NodeWriter;
+
+const LONGEST_REASON: usize = 256;
+const EXAMPLES: &str = "\
+Unlike `kubectl cordon`, it lets the workloads that are on the node go on redeploying there, and lets
+pinned ones enter. It evicts nothing.
+
+Examples:
+  placegate cordon edge-1 --reason 'the disk is failing' --dry-run
+  placegate cordon edge-1 --reason 'the disk is failing'";
+
+/// Keep new workloads off a node
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The node
+    node: String,
+
+    /// Why, in up to 256 characters; warnings quote it
+    #[arg(long, value_name = "TEXT", value_parser = reason)]
+    reason: String,
+
+    /// Print what it would strand, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    /// The policy, for a gate that reads it from a file [default: the cluster's]
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+}
+
+fn reason(text: &str) -> Result<String, String> {
+    match text.chars().count() {
+        _ if text.trim().is_empty() => Err("say why the node is cordoned".to_owned()),
+        length if length > LONGEST_REASON => {
+            Err(format!("it has {length} characters, and may have {LONGEST_REASON}"))
+        }
+        _ => Ok(text.to_owned()),
+    }
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
+    let fleet = Fleet::read(args.policy.as_deref().map(read_policy).transpose()?)?;
+    let (node, writer) = (fleet.node(&args.node)?, NodeWriter::connect()?);
+    let cordon = Cordon {
+        by: writer.user_name()?,
+        at: format!("{:.0}", Timestamp::now()),
+        reason: args.reason.clone(),
+        residents: residents(&fleet, &args.node, &node),
+    };
+    let annotation = serde_json::to_string(&cordon)?;
+    let (name, stranded) = (printable(&args.node), stranded(&fleet, node, &annotation)?);
+    terminal::print(|out| {
+        writeln!(out, "{} may stay on {name}.", counted(cordon.residents.len(), "workload"))?;
+        cordon.residents.iter().try_for_each(|resident| writeln!(out, "  {}", printable(resident)))?;
+        writeln!(out, "{} would be stranded.", counted(stranded.len(), "workload"))?;
+        stranded.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))
+    })?;
+    if args.dry_run {
+        terminal::print(|out| writeln!(out, "Dry run: {name} is unchanged."))?;
+    } else {
+        writer.set_cordon(&args.node, Some(&annotation))?;
+        terminal::print(|out| writeln!(out, "{name} is cordoned."))?;
+    }
+    Ok(Exit::Passed)
+}
+
+/// Cordoning again, as for a new reason, keeps the earlier residents: some may be between pods.
+fn residents(fleet: &Fleet, name: &str, node: &Value) -> Vec<String> {
+    let here = fleet
+        .members
+        .iter()
+        .filter(|member| member.node.as_deref() == Some(name) && !member.standing.is_daemon);
+    let earlier = cordon_of(node).into_iter().flat_map(|cordon| cordon.residents);
+    here.map(|member| member.standing.author.clone())
+        .chain(earlier)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
+}
+
+/// The workloads that have the nodes they need now, and would not with the cordon.
+fn stranded(fleet: &Fleet, mut node: Value, annotation: &str) -> anyhow::Result<Vec<String>> {
+    let now = fleet.scene.judge(Purpose::Audit);
+    let mut facts = now.facts.clone();
+    node["metadata"]["annotations"][CORDON_ANNOTATION] = annotation.into();
+    facts.insert(Fact::slim(FactKind::Node, &node, "")?);
+    let shortage = |judge: Judge, member: &Member| {
+        let findings = judge.judge(&member.object).ok()?.verdict.findings;
+        findings
+            .into_iter()
+            .find(|finding| finding.code == Code::PlacementUnavailable)
+            .map(|finding| finding.message)
+    };
+    // The gate patches no pod in the namespaces that its registrations exclude.
+    let gated =
+        fleet.authored().filter(|member| !now.registration.excludes(&member.object.identity.namespace));
+    let line = |member: &Member| {
+        let after = shortage(Judge { facts: &facts, ..now }, member)?;
+        (shortage(now, member).as_ref() != Some(&after))
+            .then(|| format!("{}: {after}", member.standing.author))
+    };
+    Ok(gated.filter_map(line).collect())
+}

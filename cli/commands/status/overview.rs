@@ -1,0 +1,167 @@
+//! What `status` shows. These fields are its JSON output.
+
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
+use placegate_policy::{Cordon, FactKind, PinState, Policy};
+use serde::Serialize;
+
+use crate::fleet::{Fleet, Member, cordon_of};
+use crate::judge::Purpose;
+
+/// How long before its end an exception is shown.
+const NOTICE: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+#[derive(Serialize)]
+pub(super) struct Overview<'a> {
+    pub(super) policy: PolicyInForce<'a>,
+    pub(super) cordons: Vec<CordonedNode<'a>>,
+    pub(super) pins: Vec<Pin<'a>>,
+    pub(super) parked: Vec<Parked<'a>>,
+    pub(super) exceptions: Vec<EndingException<'a>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct PolicyInForce<'a> {
+    /// `resource`, `file` or `default`.
+    pub(super) source: &'static str,
+    pub(super) digest: &'a str,
+    /// Why the resource's own spec is not the one in force.
+    pub(super) problem: Option<String>,
+    pub(super) rules: BTreeMap<&'static str, &'static str>,
+}
+
+#[derive(Serialize)]
+pub(super) struct CordonedNode<'a> {
+    pub(super) node: &'a str,
+    #[serde(flatten)]
+    pub(super) cordon: Cordon,
+}
+
+/// One pin, for one workload that it matches, or by itself when it matches none.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Pin<'a> {
+    pub(super) node: &'a str,
+    pub(super) reason: &'a str,
+    pub(super) workload: Option<&'a str>,
+    /// `active`, `lapsed`, `blocked` or `unused`.
+    pub(super) state: &'static str,
+    /// Where new pods go; none when the workload's own selection decides.
+    pub(super) effective_node: Option<&'a str>,
+    pub(super) blocked_by: Option<&'a str>,
+    pub(super) pods_elsewhere: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Parked<'a> {
+    pub(super) workload: &'a str,
+    pub(super) reason: &'a str,
+    pub(super) replicas: Option<u32>,
+}
+
+#[derive(Serialize)]
+pub(super) struct EndingException<'a> {
+    pub(super) rule: &'static str,
+    pub(super) reason: &'a str,
+    pub(super) until: &'a str,
+    pub(super) lapsed: bool,
+}
+
+impl<'a> Overview<'a> {
+    pub(super) fn of(fleet: &'a Fleet, policy_is_from_file: bool) -> Self {
+        let judge = fleet.scene.judge(Purpose::Audit);
+        let cordons = fleet.nodes().filter_map(|node| {
+            Some(CordonedNode { node: &node.identity.name, cordon: cordon_of(&node.to_value())? })
+        });
+        let parked = fleet.authored().filter_map(|Member { standing, .. }| {
+            let (reason, replicas) = standing.parked.as_ref()?;
+            Some(Parked { workload: &standing.author, reason, replicas: *replicas })
+        });
+        Self {
+            policy: policy_in_force(fleet, judge.policy, policy_is_from_file),
+            cordons: cordons.collect(),
+            pins: judge
+                .policy
+                .pins()
+                .enumerate()
+                .flat_map(|(index, (node, reason))| pins(fleet, index, node, reason))
+                .collect(),
+            parked: parked.collect(),
+            exceptions: ending_exceptions(judge.policy, judge.now),
+        }
+    }
+}
+
+fn policy_in_force<'a>(fleet: &Fleet, policy: &'a Policy, is_from_file: bool) -> PolicyInForce<'a> {
+    let stored = fleet.scene.inventory.stored_policy().filter(|_| !is_from_file);
+    let fault = stored.and_then(|stored| Policy::from_object(&stored.to_value()).err()?.into_iter().next());
+    let source = match stored {
+        Some(_) => "resource",
+        None if is_from_file => "file",
+        None => "default",
+    };
+    PolicyInForce {
+        source,
+        digest: policy.digest(),
+        problem: fault.map(|fault| fault.to_string()),
+        rules: policy.rule_modes().collect(),
+    }
+}
+
+fn pins<'a>(fleet: &'a Fleet, index: usize, node: &'a str, reason: &'a str) -> Vec<Pin<'a>> {
+    let mut by_workload: BTreeMap<&str, Vec<(&Member, &PinState)>> = BTreeMap::new();
+    for member in &fleet.members {
+        if let Some((_, state)) = member.standing.pin.as_ref().filter(|(matched, _)| *matched == index) {
+            by_workload.entry(&member.standing.author).or_default().push((member, state));
+        }
+    }
+    let bare = |state| Pin {
+        node,
+        reason,
+        workload: None,
+        state,
+        effective_node: None,
+        blocked_by: None,
+        pods_elsewhere: Vec::new(),
+    };
+    if by_workload.is_empty() {
+        return vec![bare(if fleet.scene.inventory.facts().contains(FactKind::Node, "", node) {
+            "unused"
+        } else {
+            "lapsed"
+        })];
+    }
+    let row = |(workload, members): (&'a str, Vec<(&'a Member, &'a PinState)>)| {
+        // The workload as written speaks for its next pods; an old ReplicaSet does not.
+        let speaker = members.iter().min_by_key(|(member, _)| member.standing.by_controller)?;
+        let elsewhere =
+            members.iter().filter(|(member, _)| member.node.as_ref().is_some_and(|bound| bound != node));
+        let pods_elsewhere = elsewhere.map(|(pod, _)| pod.object.identity.name.as_str()).collect();
+        let pin = match speaker.1 {
+            PinState::Active => Pin { effective_node: Some(node), pods_elsewhere, ..bare("active") },
+            PinState::Lapsed => bare("lapsed"),
+            PinState::Blocked(blocker) => {
+                Pin { blocked_by: Some(blocker), pods_elsewhere, ..bare("blocked") }
+            }
+        };
+        Some(Pin { workload: Some(workload), ..pin })
+    };
+    by_workload.into_iter().filter_map(row).collect()
+}
+
+fn ending_exceptions(policy: &Policy, now: Timestamp) -> Vec<EndingException<'_>> {
+    policy
+        .exceptions()
+        .filter_map(|exception| {
+            let (until, lapses_at) =
+                exception.until.filter(|(_, lapses_at)| now.duration_until(*lapses_at) <= NOTICE)?;
+            Some(EndingException {
+                rule: exception.rule,
+                reason: exception.reason,
+                until,
+                lapsed: lapses_at <= now,
+            })
+        })
+        .collect()
+}

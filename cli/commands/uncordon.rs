@@ -1,0 +1,58 @@
+//! `placegate uncordon`
+
+use serde_json::{Value, json};
+
+use super::Exit;
+use super::cordon::node_writer::NodeWriter;
+use crate::fleet::{Fleet, cordon_of};
+use crate::terminal::{self, counted, printable};
+
+const TERMS: &str =
+    "/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms";
+
+/// Let new workloads onto a node again, and list the Pending pods that still avoid it
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The node
+    node: String,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
+    let fleet = Fleet::read(None)?;
+    let was_cordoned = cordon_of(&fleet.node(&args.node)?).is_some();
+    if was_cordoned {
+        NodeWriter::connect()?.set_cordon(&args.node, None)?;
+    }
+    let unbound =
+        fleet.members.iter().filter(|member| member.object.identity.kind == "Pod" && member.node.is_none());
+    let waiting: Vec<_> = unbound
+        .filter(|pod| avoids(&pod.object.to_value(), &args.node))
+        .map(|pod| &pod.object.identity)
+        .collect();
+    terminal::print(|out| {
+        writeln!(
+            out,
+            "{} {}.",
+            printable(&args.node),
+            if was_cordoned { "is uncordoned" } else { "was not cordoned" }
+        )?;
+        if !waiting.is_empty() {
+            writeln!(
+                out,
+                "A pod's affinity cannot be changed, so delete the {} still kept off it:",
+                counted(waiting.len(), "Pending pod")
+            )?;
+        }
+        waiting
+            .iter()
+            .try_for_each(|pod| writeln!(out, "  {}/{}", printable(&pod.namespace), printable(&pod.name)))
+    })?;
+    Ok(Exit::Passed)
+}
+
+fn avoids(pod: &Value, node: &str) -> bool {
+    let term = json!({"key": "metadata.name", "operator": "NotIn", "values": [node]});
+    let mut terms = pod.pointer(TERMS).and_then(Value::as_array).into_iter().flatten();
+    pod["spec"]["nodeName"].is_null()
+        && terms.any(|one| one["matchFields"].as_array().is_some_and(|fields| fields.contains(&term)))
+}

@@ -1,0 +1,104 @@
+//! `placegate cordon` and `uncordon`, by where the real scheduler puts the pods.
+
+use placegate_testbed::{
+    Cluster, Gate, Output, Run, deployment, eventually, placegate, pod, text, wait_until,
+};
+use serde_json::{Value, json};
+
+use crate::pins::{redeploy, settled_on, status, two_sites, with_spec};
+
+const CLOUD: &str = "{nodeSelector: {site: cloud}}";
+const ANNOTATION: &str = "/metadata/annotations/placegate.io~1cordon";
+
+fn run(kubeconfig: &str, arguments: &[&str]) -> Output {
+    placegate(arguments).env("KUBECONFIG", kubeconfig).run("")
+}
+
+fn annotation(cluster: &Cluster) -> Value {
+    serde_json::from_str(text(&cluster.get("Node", "c").ok(), ANNOTATION)).unwrap_or_default()
+}
+
+fn wait_until_newcomers_are_kept_off(cluster: &Cluster, are_kept_off: bool) {
+    let has_term = || cluster.dry_run().create(pod("probe")).ok()["spec"]["affinity"].is_object();
+    wait_until("the gate has seen the node change", || has_term() == are_kept_off);
+}
+
+#[test]
+fn a_cordon_keeps_out_only_newcomers() {
+    let cluster = two_sites();
+    let gate = Gate::start(&cluster);
+    gate.set_policy("placement: {pins: [{match: {names: [pinned]}, node: c, reason: holds the uplink}]}");
+    cluster.create(with_spec("resident", 1, CLOUD)).clean();
+    cluster.create(with_spec("asleep", 0, CLOUD)).clean();
+    assert_eq!(settled_on(&cluster, "resident"), ["c"]);
+
+    let preview = run(cluster.kubeconfig(), &["cordon", "c", "--reason", "failing disk", "--dry-run"]).ok();
+    assert!(preview.contains("1 workload would be stranded.\n  default/Deployment/asleep: "), "{preview}");
+    assert_eq!(annotation(&cluster), Value::Null);
+
+    run(cluster.kubeconfig(), &["cordon", "c", "--reason", "failing disk"]).ok();
+    let cordon = annotation(&cluster);
+    assert_eq!(
+        (&cordon["reason"], &cordon["residents"]),
+        (&json!("failing disk"), &json!(["default/Deployment/resident"]))
+    );
+    assert!(text(&cordon, "/at").parse::<jiff::Timestamp>().is_ok(), "{cordon}");
+    assert_eq!(status(&cluster)["cordons"][0]["node"], "c");
+    wait_until_newcomers_are_kept_off(&cluster, true);
+
+    assert_eq!(redeploy(&cluster, "resident"), ["c"]);
+    cluster.create(deployment("pinned", 1)).clean();
+    assert_eq!(settled_on(&cluster, "pinned"), ["c"]);
+    cluster.create(deployment("newcomer", 6)).clean();
+    assert!(!settled_on(&cluster, "newcomer").contains(&"c".to_owned()));
+    let warning = cluster.create(with_spec("stranded", 1, CLOUD)).warned("W_PLACEMENT_UNAVAILABLE");
+    assert!(warning.contains("failing disk"), "{warning}");
+    let has_been_tried = |pod: &Value| pod["status"]["conditions"][0]["reason"] == "Unschedulable";
+    let waiting =
+        eventually("the scheduler has tried", || cluster.pods("app=stranded").pop().filter(has_been_tried));
+
+    let (name, listed) =
+        (text(&waiting, "/metadata/name"), run(cluster.kubeconfig(), &["uncordon", "c"]).ok());
+    assert!(listed.contains("the 1 Pending pod") && listed.contains(&format!("default/{name}")), "{listed}");
+    assert_eq!(annotation(&cluster), Value::Null);
+    wait_until_newcomers_are_kept_off(&cluster, false);
+    cluster.delete("Pod", name).ok();
+    assert_eq!(settled_on(&cluster, "stranded"), ["c"]);
+}
+
+const OPERATOR: &str = "
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: operator}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: operator}
+rules: [{apiGroups: [''], resources: [nodes, pods], verbs: [list]}, {apiGroups: [''], resources: [nodes], resourceNames: [c], verbs: [patch]}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: operator}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: operator}
+subjects: [{kind: ServiceAccount, name: operator, namespace: default}]
+";
+
+#[test]
+fn a_cordon_needs_only_the_callers_own_rights_to_nodes_and_pods() {
+    let cluster = two_sites();
+    cluster.apply_all(OPERATOR);
+    cluster.create(with_spec("resident", 1, CLOUD)).ok();
+    cluster.wait_for_rollout("resident");
+    let operator = cluster.service_account_kubeconfig("default", "operator");
+
+    run(&operator, &["cordon", "c", "--reason", &"é".repeat(256)]).ok();
+    let cordon = annotation(&cluster);
+    assert_eq!(cordon["by"], "system:serviceaccount:default:operator");
+    assert_eq!(cordon["residents"], json!(["default/Deployment/resident"]));
+
+    let too_long = "x".repeat(257);
+    for (node, reason, cause) in
+        [("a", "why", "forbidden"), ("d", "why", "no node d"), ("c", &too_long, "257 characters")]
+    {
+        let failed = run(&operator, &["cordon", node, "--reason", reason]);
+        assert!(failed.code == Some(2) && failed.stderr.contains(cause), "{failed:?}");
+    }
+}

@@ -1,0 +1,121 @@
+//! Parking, soft placement, and what `status` shows of the policy.
+
+use placegate_testbed::{Cluster, Gate, Run, cron_job, deployment, merged, placegate, wait_until};
+use serde_json::{Value, json};
+
+use crate::pins::{status, two_sites, with_spec};
+
+const PARK: &str = "metadata: {annotations: {placegate.io/parked: closed for the summer}}";
+const UNPARK: &str = "metadata: {annotations: {placegate.io/parked: null}}";
+
+fn counts(workload: &Value) -> (Option<u64>, Option<&str>) {
+    (
+        workload["spec"]["replicas"].as_u64(),
+        workload["metadata"]["annotations"]["placegate.io/parked-replicas"].as_str(),
+    )
+}
+
+#[test]
+fn a_parked_deployment_stops_stays_stopped_and_comes_back_as_it_was() {
+    let cluster = two_sites();
+    let _gate = Gate::start(&cluster);
+    let running = cluster.create(deployment("forum", 3)).clean();
+    cluster.wait_for_rollout("forum");
+
+    let parked = cluster.patch("Deployment", "forum", PARK).clean();
+    assert_eq!(counts(&parked), (Some(0), Some("3")));
+    assert_eq!(merged(parked["spec"].clone(), json!({"replicas": 3})), running["spec"]);
+    wait_until("its pods are gone", || cluster.pods("app=forum").is_empty());
+    assert_eq!(
+        status(&cluster)["parked"],
+        json!([{"workload": "default/Deployment/forum", "reason": "closed for the summer", "replicas": 3}])
+    );
+
+    let message = cluster.patch("Deployment", "forum/scale", "spec: {replicas: 1}").refused("E_PARKED");
+    assert!(message.contains("closed for the summer"), "{message}");
+    cluster
+        .patch(
+            "Deployment",
+            "forum",
+            "spec: {template: {metadata: {annotations: {placegate.io/across: node}}}}",
+        )
+        .ok();
+    cluster.patch("Deployment", "forum", "spec: {replicas: 4}").refused("E_PLACEMENT_UNSATISFIABLE");
+
+    assert_eq!(counts(&cluster.patch("Deployment", "forum", UNPARK).ok()), (Some(3), None));
+    cluster.wait_for_rollout("forum");
+    assert_eq!(cluster.pods("app=forum").len(), 3);
+}
+
+#[test]
+fn applying_a_parked_manifest_again_keeps_it_parked() {
+    let cluster = Cluster::start();
+    let _gate = Gate::start(&cluster);
+    for (name, flags) in [("client", ["apply", "--overwrite"]), ("server", ["apply", "--server-side"])] {
+        let apply = |manifest: Value| {
+            cluster
+                .kubectl(&[&flags[..], &["--validate=false", "-f", "-"]].concat(), &manifest.to_string())
+                .ok();
+            cluster.get("Deployment", name).ok()
+        };
+        for replicas in [2, 2, 5] {
+            let stored = apply(merged(deployment(name, replicas), PARK));
+            assert_eq!(counts(&stored), (Some(0), Some(replicas.to_string().as_str())), "{name}");
+        }
+        assert_eq!(counts(&apply(deployment(name, 5))), (Some(5), None), "{name}");
+    }
+}
+
+#[test]
+fn a_parked_cron_job_is_suspended_and_resumes_only_if_it_ran_before() {
+    let cluster = Cluster::start();
+    let _gate = Gate::start(&cluster);
+    for (name, was_suspended) in [("running", false), ("suspended", true)] {
+        cluster.create(merged(cron_job(name), json!({"spec": {"suspend": was_suspended}}))).clean();
+        assert_eq!(cluster.patch("CronJob", name, PARK).clean()["spec"]["suspend"], true);
+        assert_eq!(cluster.patch("CronJob", name, UNPARK).clean()["spec"]["suspend"], was_suspended);
+    }
+}
+
+#[test]
+fn preferences_are_refused_only_once_soft_placement_is_turned_on() {
+    let cluster = Cluster::start();
+    let gate = Gate::start(&cluster);
+    let soft = || {
+        with_spec(
+            "web",
+            2,
+            "{topologySpreadConstraints: [{maxSkew: 1, topologyKey: site, whenUnsatisfiable: ScheduleAnyway}]}",
+        )
+    };
+    cluster.dry_run().create(soft()).clean();
+    gate.set_policy("rules: {soft-placement: enforce}");
+    cluster.create(soft()).refused("E_SOFT_PLACEMENT");
+}
+
+#[test]
+fn status_shows_the_policy_in_force_and_exceptions_near_their_end() {
+    let cluster = Cluster::start();
+    let gate = Gate::start(&cluster);
+    assert_eq!(status(&cluster)["policy"]["source"], "default");
+    let exception = |reason: &str, days: i64| {
+        let until = jiff::Timestamp::now() + jiff::SignedDuration::from_hours(24 * days);
+        json!({"rule": "acme", "reason": reason, "until": until.strftime("%F").to_string()})
+    };
+    gate.set_policy(json!({"rules": {"rollout": false}, "exceptions": [exception("over", -2), exception("soon\u{1b}[2J", 5), exception("later", 90)]}));
+
+    let shown = status(&cluster);
+    assert_eq!(
+        shown["policy"]["digest"],
+        cluster.get("SchedulingPolicy", "default").ok()["status"]["digest"]
+    );
+    assert_eq!(shown["policy"]["rules"]["rollout"], "off");
+    let lapsed: Vec<_> =
+        shown["exceptions"].as_array().unwrap().iter().map(|exception| &exception["lapsed"]).collect();
+    assert_eq!(lapsed, [true, false]);
+    let tables = placegate(&["status"]).env("KUBECONFIG", cluster.kubeconfig()).run("").ok();
+    assert!(
+        tables.contains("Cordons: none") && tables.contains("soon\\u{1b}[2J") && !tables.contains("later"),
+        "{tables}"
+    );
+}
