@@ -10,6 +10,7 @@ mod options;
 mod report;
 mod scene;
 mod terminal;
+mod threads;
 
 use std::process::ExitCode;
 
@@ -35,6 +36,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    threads::fit_address_space();
     let exit = Cli::parse().command.run().unwrap_or_else(|error| {
         terminal::error(&format!("{error:#}"));
         Exit::Failed

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use placegate_policy::FactKind;
+use placegate_policy::{ApiKind, FactKind};
 use placegate_yaml::{Node, Position, Tree};
 use serde_json::{Value, json};
 
@@ -101,6 +101,9 @@ impl<'a> Collector<'a> {
             return self
                 .fault(node.locate(field), format!("not a Kubernetes object: `{field}` must be a string"));
         };
+        if let Some(cause) = misspelling(api_version, kind) {
+            return self.fault(node.locate("kind"), cause);
+        }
         let (Some(item_kind), Some(items)) = (kind.strip_suffix("List"), node.get("items")) else {
             return self.input.manifests.push(Manifest {
                 api_version: api_version.to_owned(),
@@ -124,6 +127,27 @@ impl<'a> Collector<'a> {
     fn fault(&mut self, position: Position, cause: String) {
         self.input.faults.push(Fault::at(self.source, position, cause));
     }
+}
+
+/// No cluster would take such an object, and no rule would look at it, so it must not pass in silence.
+fn misspelling(api_version: &str, kind: &str) -> Option<String> {
+    if !kind.chars().all(|character| character.is_ascii_alphanumeric() || character == '-') {
+        return Some(format!("{kind:?} is not the name of a kind"));
+    }
+    // Custom resources can have any name, but their groups have a dot.
+    let group = api_group(api_version);
+    let could_be = |known: &ApiKind| {
+        known.kind.eq_ignore_ascii_case(kind) && (known.group == group || !group.contains('.'))
+    };
+    let meant = FactKind::ALL.iter().map(|known| known.api()).find(could_be)?;
+    let cause = || {
+        format!(
+            "there is no {kind} in {api_version}; did you mean {} in {}?",
+            meant.kind,
+            meant.api_version()
+        )
+    };
+    FactKind::named(group, kind).is_none().then(cause)
 }
 
 fn text<'a>(node: Node<'a>, key: &str) -> Option<&'a str> {

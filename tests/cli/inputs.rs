@@ -68,6 +68,9 @@ fn a_fault_names_file_line_and_cause_and_the_rest_is_still_checked() {
         ("{labels: {app: proxy}}", "{labels: {app: no}}", "bad.yaml:9:25: spec.template.metadata.labels.app"),
         ("namespace: edge", "namespace: 2027", "bad.yaml:3:25: metadata.namespace"),
         ("name: proxy, ", "", "bad.yaml:3:1: metadata.name"),
+        ("kind: Deployment", "kind: deployment", "bad.yaml:2:1: there is no deployment in apps/v1"),
+        ("kind: Deployment", "kind: Deployment.", "bad.yaml:2:1: \"Deployment.\" is not the name of a kind"),
+        ("apps/v1", "extensions/v1beta1", "did you mean Deployment in apps/v1?"),
         ("kind: Deployment\n", "", "bad.yaml:1:1: not a Kubernetes object: `kind`"),
     ] {
         let project = Project::new().with("bad.yaml", format!("{}---\n{PROXY}", PROXY.replace(from, to)));

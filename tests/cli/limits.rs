@@ -12,7 +12,8 @@ use crate::{PROXY, Project, assert_contains};
 fn check_under_cap(project: &Project) -> Output {
     let mut shell = Command::new("sh");
     shell.args(["-c", "ulimit -v 524288 && exec \"$0\" check in.yaml"]).arg(placegate_binary());
-    shell.current_dir(&project.0).run("")
+    // As on a machine with many cores, where each thread reserves address space.
+    shell.env("RAYON_NUM_THREADS", "32").current_dir(&project.0).run("")
 }
 
 #[test]

@@ -17,8 +17,15 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
 /// # Errors
 ///
 /// As for [`decode`].
-pub fn decode_owned(mut bytes: Vec<u8>) -> Result<String, Error> {
+pub fn decode_owned(bytes: Vec<u8>) -> Result<String, Error> {
     check_size(bytes.len())?;
+    let text = unicode(bytes)?;
+    // YAML takes a lone CR for a line end, so separators and line numbers must too.
+    let has_lone_return = text.matches('\r').count() > text.matches("\r\n").count();
+    Ok(if has_lone_return { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+}
+
+fn unicode(mut bytes: Vec<u8>) -> Result<String, Error> {
     match bytes.as_slice() {
         [0xff, 0xfe, rest @ ..] => return utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => return utf16(rest, u16::from_be_bytes),

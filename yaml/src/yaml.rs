@@ -9,7 +9,11 @@ use crate::scalar::Scalar;
 use crate::{Error, Position, Tree};
 
 pub(crate) fn parse(text: &str, start: Position) -> Result<Option<Tree>, Error> {
-    build(text, start).map_err(|error| unrendered_template(text, start, &error).unwrap_or(error))
+    build(text, start).map_err(|error| {
+        unrendered_template(text, start, &error)
+            .or_else(|| no_break_space(text, start, &error))
+            .unwrap_or(error)
+    })
 }
 
 fn build(text: &str, start: Position) -> Result<Option<Tree>, Error> {
@@ -90,11 +94,29 @@ fn resolve<'a>(text: &'a str, plain: bool, tag: Option<&Tag>) -> Result<Scalar<'
     }
 }
 
+/// The line of an error and the one before, since a fault is often noticed only on the next line.
+fn suspect_lines<'a>(
+    text: &'a str,
+    start: Position,
+    error: &Error,
+) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
+    let near = error.position.line.saturating_sub(1)..=error.position.line;
+    (start.line..).zip(text.lines()).filter(move |(line, _)| near.contains(line))
+}
+
+/// Text pasted from a web page has these, and they look like spaces.
+fn no_break_space(text: &str, start: Position, error: &Error) -> Option<Error> {
+    suspect_lines(text, start, error).find_map(|(line, text)| {
+        let (before, _) = text.split_once('\u{a0}')?;
+        let is_syntax = before.trim().is_empty() || before.ends_with([':', '-']);
+        let cause = "a no-break space (U+00A0); replace it with an ordinary space";
+        is_syntax.then(|| Error::new(Position { line, column: 1 }.after(before), cause))
+    })
+}
+
 /// Blames a template action where one explains the error better than YAML's grammar does.
 fn unrendered_template(text: &str, start: Position, error: &Error) -> Option<Error> {
-    // A line of its own, such as `{{- if … }}`, is often noticed only on the line after it.
-    let near = error.position.line.saturating_sub(1)..=error.position.line;
-    (start.line..).zip(text.lines()).filter(|(line, _)| near.contains(line)).find_map(|(line, text)| {
+    suspect_lines(text, start, error).find_map(|(line, text)| {
         let (before, _) = text.split_once("{{").or_else(|| text.split_once("{%"))?;
         let opens_value = before.trim().is_empty() || before.trim_end().ends_with([':', '-', '[', ',']);
         let blamed = opens_value && !before.contains(['#', '"', '\'']);

@@ -45,6 +45,7 @@ fn faults_name_their_place_and_cause() {
         ("a: 1\nb: {{ .Values.b }}\n", 2, 4, "unrendered template"),
         ("{{- if .Values.on }}\na: 1\n{{- end }}\n", 1, 1, "unrendered template"),
         ("a: 1\n{{- if .Values.on }}\nb: 1\n", 2, 1, "unrendered template"),
+        ("a:\u{a0}1\nb: 2\n", 1, 3, "no-break space"),
         ("a: .inf", 1, 4, "infinity"),
         ("a: &a [*a]", 1, 8, "its own anchor"),
         ("<<: 1", 1, 5, "needs a map"),
@@ -80,7 +81,7 @@ fn encodings_and_line_ends_change_nothing() {
     let text = "\u{feff}a: |\r\n  é\r\n---\r\nb: 1\r\n";
     let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    for bytes in [text.as_bytes(), &little, &big] {
+    for bytes in [text.as_bytes(), &little, &big, text.replace('\n', "").as_bytes()] {
         assert_eq!(values(&decode(bytes).unwrap()), [json!({"a": "é\n"}), json!({"b": 1})]);
     }
     assert_eq!(decode(b"a: 1\nb: \xe9").unwrap_err().position, Position { line: 2, column: 4 });
