@@ -77,7 +77,7 @@ pub(super) fn trim(object: &Object, trim_pod: impl Fn(&Value) -> Value) -> Optio
         FactKind::ConfigMap => json_patch::merge(&mut kept, &queue_settings(&whole)),
         // Its workload is what gets judged. Of the pod, rules read only whom it repels and its application.
         FactKind::Pod if is_owned(&whole) => {
-            kept["spec"] = pick(&whole["spec"], "schedulerName affinity.podAntiAffinity")
+            kept["spec"] = pick(&whole["spec"], "schedulerName affinity.podAntiAffinity");
         }
         FactKind::Pod => kept["spec"] = trim_pod(&whole["spec"]),
         FactKind::CronJob => {
