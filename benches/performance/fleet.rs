@@ -135,13 +135,14 @@ pub(crate) fn machine(number: u32) -> Value {
 }
 
 fn container(name: &str, number: u32, variables: u32) -> Value {
+    let port = if name == "main" { 8080 } else { 9090 };
     let variable = |index| json!({"name": format!("SETTING_{index}"), "value": format!("https://service-{index}.example/{number}")});
     json!({
         "name": name, "image": format!("registry.example/{name}:1.{number}"),
-        "args": ["--listen=:8080", "--log-format=json"],
+        "args": ["--config=/etc/app.toml", "--log-format=json"],
         "env": (0..variables).map(variable).collect::<Value>(),
-        "ports": [{"containerPort": 8080, "protocol": "TCP"}],
-        "readinessProbe": {"httpGet": {"path": "/ready", "port": 8080}, "periodSeconds": 5},
+        "ports": [{"containerPort": port, "protocol": "TCP"}],
+        "readinessProbe": {"httpGet": {"path": "/ready", "port": port}, "periodSeconds": 5},
         "resources": {"requests": {"cpu": format!("{}m", 50 + number % 997), "memory": format!("{}Mi", 64 + number % 991)}},
         "securityContext": {"allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}},
     })

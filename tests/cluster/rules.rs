@@ -31,6 +31,9 @@ fn the_good_examples_run_and_the_bad_ones_are_refused_with_the_code_they_name() 
     assert_eq!(cluster.within("auth").nodes_of("app=auth-api"), ["cloud-1", "cloud-2"]);
     assert_eq!(cluster.within("data").nodes_of("app=database"), ["edge-1", "nas-1"]);
     assert_eq!(cluster.within("apps").nodes_of("app=detector"), ["gpu-1", "gpu-1"]);
+    wait_until("the proxy is beside its volume", || {
+        cluster.within("edge").nodes_of("app=proxy") == ["edge-1"]
+    });
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::fs;
 use crate::{Cluster, Gate, Manifest, repository};
 
 /// The files that describe the cluster itself.
-pub const FACTS: [&str; 3] = ["nodes.yaml", "namespaces.yaml", "priority-classes.yaml"];
+pub const FACTS: [&str; 4] = ["nodes.yaml", "namespaces.yaml", "priority-classes.yaml", "volumes.yaml"];
 
 /// The full path of one of the fleet's files.
 pub fn path(name: &str) -> String {

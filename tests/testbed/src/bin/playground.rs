@@ -17,7 +17,7 @@ The fleet of examples/fleet is up. Its nodes are API objects, so no container ru
   kubectl apply -f examples/fleet/good -f examples/fleet/bad
   kubectl get pods -A -o wide
   kubectl edit schedulingpolicy default
-  placegate status
+  placegate explain --live examples/fleet/bad/no-room.yaml
 
 Ctrl-C removes all of it. The gate's log follows.
 ",

@@ -44,8 +44,14 @@ fn tend(client: &Client, pod: &Value) {
         let _ = client.request("DELETE", &path, "application/json", &options);
     } else if pod["status"]["phase"] == "Pending" {
         let conditions = ["PodScheduled", "Ready"].map(|kind| json!({"type": kind, "status": "True"}));
-        let patch =
-            json!({"metadata": {"uid": uid}, "status": {"phase": "Running", "conditions": conditions}});
+        let containers = pod["spec"]["containers"].as_array().into_iter().flatten();
+        let statuses: Value = containers.map(running).collect();
+        let status = json!({"phase": "Running", "conditions": conditions, "containerStatuses": statuses});
+        let patch = json!({"metadata": {"uid": uid}, "status": status});
         let _ = client.within(namespace).patch("Pod", &format!("{name}/status"), patch);
     }
+}
+
+fn running(container: &Value) -> Value {
+    json!({"name": container["name"], "image": container["image"], "ready": true, "state": {"running": {}}})
 }
