@@ -30,6 +30,7 @@ const PLACING_VOLUME: &str = "hostPath.path persistentVolumeClaim.claimName ephe
 
 const WORKLOAD: &str = "spec.replicas spec.selector spec.strategy.type spec.strategy.rollingUpdate \
     spec.strategy.canary.maxSurge spec.strategy.canary.maxUnavailable spec.strategy.blueGreen.previewReplicaCount \
+    spec.strategy.canary.trafficRouting.maxTrafficWeight \
     spec.updateStrategy spec.podManagementPolicy spec.workloadRef spec.parallelism spec.completions \
     spec.completionMode spec.suspend spec.schedule spec.startingDeadlineSeconds spec.jobTemplate.spec.parallelism \
     spec.jobTemplate.spec.completions spec.volumeClaimTemplates.metadata.name spec.volumeClaimTemplates.spec";
@@ -100,6 +101,7 @@ fn is_of_use(kind: FactKind, object: &Value) -> bool {
     match kind {
         FactKind::Service => spec["type"] == "LoadBalancer",
         FactKind::ReplicaSet => !is_owned(object) || spec["replicas"] != 0,
+        FactKind::Pod if object["metadata"]["deletionTimestamp"].is_string() => false,
         FactKind::Pod => !is_owned(object) || may_block_a_rollout || spec["schedulerName"] == "yunikorn",
         _ => true,
     }
