@@ -125,8 +125,7 @@ fn a_bare_queues_yaml_is_a_fact_and_can_itself_be_checked() {
         .with("queues.yaml", queues)
         .with("broken.yaml", queues.replace("{name: lab}", "{name: lab}, {name: lab}"));
     let job = stream(&[merged(pod("job"), "metadata: {labels: {queue: root.lab}}")]);
-    let explained =
-        project.pipe("explain - --policy policy.yaml --facts queues.yaml --as ann -o json", &job);
+    let explained = project.pipe("explain - --policy policy.yaml --facts queues.yaml --as ann -o json", &job);
     assert_eq!(explained.json()["results"][0]["queue"], "root.lab");
     let found = findings(&project.run("check broken.yaml --policy policy.yaml --facts queues.yaml -o json"));
     assert_eq!(found, ["yunikorn-configs error E_QUEUE_CONFIG_INVALID data[\"queues.yaml\"]"]);

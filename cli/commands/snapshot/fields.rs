@@ -81,6 +81,8 @@ pub(super) fn trim(object: &Object, trim_pod: impl Fn(&Value) -> Value) -> Optio
             kept["spec"] = pick(&whole["spec"], "schedulerName affinity.podAntiAffinity");
         }
         FactKind::Pod => kept["spec"] = trim_pod(&whole["spec"]),
+        // Only a link between pods and their workload, whose template is kept already.
+        FactKind::ReplicaSet if is_owned(&whole) => {}
         FactKind::CronJob => {
             kept["spec"]["jobTemplate"]["spec"]["template"] =
                 template(&whole["spec"]["jobTemplate"]["spec"]["template"], trim_pod);
