@@ -1,4 +1,4 @@
-# The dataset `media` is on nas-1, at home, and this asks for the cloud.
+# E_PLACEMENT_UNSATISFIABLE: the dataset `media` is on nas-1, at home, and this asks for the cloud.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
