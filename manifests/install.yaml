@@ -377,11 +377,18 @@ spec:
                           items:
                             properties:
                               effect:
+                                enum:
+                                - NoSchedule
+                                - NoExecute
+                                - PreferNoSchedule
                                 type: string
                               key:
                                 type: string
                               value:
                                 type: string
+                            required:
+                            - key
+                            - effect
                             type: object
                           type: array
                       required:

@@ -13,13 +13,14 @@ mod quantity;
 mod read;
 mod selector;
 mod taint;
+mod view;
 
 pub(crate) use affinity::{PodAffinityTerm, SpreadConstraint};
 pub(crate) use map::{Labels, Resources};
 pub(crate) use meta::{Meta, OwnerReference, api_group, group_and_kind};
 pub(crate) use names::{is_label_key, is_label_value, is_object_name};
 pub(crate) use node_selector::{NAME_FIELD, NodeSelector, NodeSelectorTerm};
-pub(crate) use pod::{ClaimTemplate, Container, Pod, PodSpec};
+pub(crate) use pod::{ClaimTemplate, Container, Pod};
 pub(crate) use quantity::Quantity;
 pub use read::Unreadable;
 pub(crate) use read::{field_path, key_path, read, read_at, without_nulls};

@@ -124,7 +124,7 @@ impl Policy {
             spec.placement.node_pools.iter().filter(|pool| pool.max_nodes != Some(0)).map(|pool| Node {
                 name: pool.name.clone(),
                 labels: pool.labels.clone(),
-                taints: pool.taints.iter().filter(|taint| taint.blocks_scheduling()).cloned().collect(),
+                taints: pool.taints.iter().filter_map(spec::PoolTaint::blocking).collect(),
                 allocatable: pool.allocatable.clone(),
                 pool_size: Some(pool.max_nodes.unwrap_or(u32::MAX)),
                 ..Node::default()
@@ -161,7 +161,11 @@ impl Policy {
             _ => true,
         };
         let by_default = (rule != RuleName::SoftPlacement).then_some(self.spec.mode);
-        self.spec.rules.get(&rule).map_or(by_default, |mode| mode.0).filter(|_| has_what_it_needs)
+        self.spec
+            .rules
+            .get(&values::RuleKey(rule))
+            .map_or(by_default, |mode| mode.0)
+            .filter(|_| has_what_it_needs)
     }
 }
 

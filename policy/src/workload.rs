@@ -55,7 +55,7 @@ impl<'a> Workload<'a> {
         let source = borrowed_deployment(context, kind, json).unwrap_or(json);
         let template = source.pointer(template_pointer(kind)).filter(|template| !template.is_null());
         let pod_json = template.map_or_else(|| Cow::Owned(json!({})), Cow::Borrowed);
-        require_maps(json, &pod_json, kind)?;
+        require_maps(json, template_pointer(kind))?;
         let pod: Pod = read(&pod_json, template_path(kind))?;
         let meta = if kind == FactKind::Pod { pod.metadata.clone() } else { read_at(json, "/metadata")? };
         let selector = read_selector(kind, json)?.or(read_selector(kind, source)?);
@@ -158,18 +158,15 @@ impl<'a> Workload<'a> {
     }
 }
 
-/// Serde also reads a struct from a list, and a pointer finds nothing below a scalar. Neither may pass for
-/// a workload with nothing wrong.
-fn require_maps(json: &Value, pod_json: &Value, kind: FactKind) -> Result<(), Unreadable> {
-    let own = ["/metadata", "/spec", "/spec/jobTemplate", "/spec/jobTemplate/spec"]
-        .map(|pointer| (json, "", pointer));
-    let of_pod = ["", "/metadata", "/spec"].map(|pointer| (pod_json, template_path(kind), pointer));
-    for (object, at, pointer) in own.into_iter().chain(of_pod) {
-        if object.pointer(pointer).is_some_and(|value| !value.is_object() && !value.is_null()) {
-            return Err(Unreadable::new(field_path(at, pointer), "expected a map"));
-        }
+/// A pointer finds nothing below a scalar, and that must not pass for a workload with nothing wrong.
+fn require_maps(json: &Value, pointer: &str) -> Result<(), Unreadable> {
+    let mut parents = pointer.match_indices('/').map(|(end, _)| &pointer[..end]);
+    match parents
+        .find(|parent| json.pointer(parent).is_some_and(|value| !value.is_object() && !value.is_null()))
+    {
+        Some(parent) => Err(Unreadable::new(field_path("", parent), "expected a map")),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 fn template_pointer(kind: FactKind) -> &'static str {

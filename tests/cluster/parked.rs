@@ -85,7 +85,7 @@ fn preferences_are_refused_only_once_soft_placement_is_turned_on() {
         with_spec(
             "web",
             2,
-            "{topologySpreadConstraints: [{maxSkew: 1, topologyKey: site, whenUnsatisfiable: ScheduleAnyway}]}",
+            "{topologySpreadConstraints: [{maxSkew: 1, topologyKey: site, whenUnsatisfiable: ScheduleAnyway, labelSelector: {}}]}",
         )
     };
     cluster.dry_run().create(soft()).clean();

@@ -4,6 +4,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use serde_path_to_error::Segment;
 
+use super::view::View;
+
 /// A field that does not hold what Kubernetes requires there.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{path}: {cause}")]
@@ -22,9 +24,9 @@ impl Unreadable {
 
 /// Reads `value`, which stands at the field path `at`. As in Kubernetes, null means absent.
 pub(crate) fn read<T: DeserializeOwned>(value: &Value, at: &str) -> Result<T, Unreadable> {
-    // Nulls and faults are rare, so only they pay for the copy and the path tracking.
-    T::deserialize(value).or_else(|_| {
-        serde_path_to_error::deserialize(without_nulls(value)).map_err(|error| {
+    // Faults are rare, so only they pay for tracking the path.
+    T::deserialize(View(value)).or_else(|_| {
+        serde_path_to_error::deserialize(View(value)).map_err(|error| {
             let path = error.path().iter().fold(at.to_owned(), |path, segment| match segment {
                 Segment::Seq { index } => format!("{path}[{index}]"),
                 Segment::Map { key } | Segment::Enum { variant: key } => key_path(&path, key),
@@ -39,7 +41,7 @@ pub(crate) fn read<T: DeserializeOwned>(value: &Value, at: &str) -> Result<T, Un
 pub(crate) fn read_at<T: DeserializeOwned + Default>(object: &Value, pointer: &str) -> Result<T, Unreadable> {
     match object.pointer(pointer) {
         None | Some(Value::Null) => Ok(T::default()),
-        Some(value) => T::deserialize(value).or_else(|_| read(value, &field_path("", pointer))),
+        Some(value) => T::deserialize(View(value)).or_else(|_| read(value, &field_path("", pointer))),
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::matcher::{Globs, Match};
 use super::schema;
-use super::values::{Deadline, Mode, RuleMode};
+use super::values::{Deadline, Mode, RuleKey, RuleMode};
 use crate::k8s::{Labels, Resources, Taint};
 use crate::rules::RuleName;
 
@@ -19,7 +19,7 @@ pub(crate) struct Spec {
     pub(crate) mode: Mode,
     /// Overrides `mode` per rule: `enforce`, `warn`, `audit` or `off`.
     #[schemars(schema_with = "schema::rule_modes")]
-    pub(crate) rules: BTreeMap<RuleName, RuleMode>,
+    pub(crate) rules: BTreeMap<RuleKey, RuleMode>,
     /// Namespaces (globs) in which no rule runs.
     pub(crate) exempt_namespaces: Globs,
     /// Users that make pods on behalf of workloads, besides Kubernetes' own controllers. Replaces the
@@ -150,11 +150,39 @@ pub(crate) struct NodePool {
     pub(crate) labels: Labels,
     /// The taints of its nodes.
     #[serde(default)]
-    pub(crate) taints: Vec<Taint>,
+    pub(crate) taints: Vec<PoolTaint>,
     /// What one node offers. CPU, memory and storage that are left out count as enough.
     #[serde(default)]
     #[schemars(schema_with = "schema::quantities")]
     pub(crate) allocatable: Resources,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a taint")]
+pub(crate) struct PoolTaint {
+    pub(crate) key: String,
+    #[serde(default)]
+    pub(crate) value: String,
+    pub(crate) effect: TaintEffect,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) enum TaintEffect {
+    NoSchedule,
+    NoExecute,
+    PreferNoSchedule,
+}
+
+impl PoolTaint {
+    /// The taint as a node would have it, unless it is only a preference.
+    pub(super) fn blocking(&self) -> Option<Taint> {
+        let effect = match self.effect {
+            TaintEffect::NoSchedule => "NoSchedule",
+            TaintEffect::NoExecute => "NoExecute",
+            TaintEffect::PreferNoSchedule => return None,
+        };
+        Some(Taint { key: self.key.clone(), value: self.value.clone(), effect: effect.to_owned() })
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -81,8 +81,6 @@ impl Faults {
             self.in_labels(&format!("{path}.labels"), &pool.labels);
             for (index, taint) in pool.taints.iter().enumerate() {
                 let path = format!("{path}.taints[{index}]");
-                let is_known = taint.blocks_scheduling() || taint.effect == "PreferNoSchedule";
-                self.require(is_known, &path, "effect", "write NoSchedule, NoExecute or PreferNoSchedule");
                 self.require(is_label_key(&taint.key), &path, "key", "is not a legal taint key");
             }
         }

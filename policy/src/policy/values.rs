@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::rules::RuleName;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Mode {
@@ -23,6 +25,19 @@ impl Mode {
             Self::Warn => "warn",
             Self::Audit => "audit",
         }
+    }
+}
+
+/// A rule's name as a map key. It is read as text first, so that a fault's path includes it.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct RuleKey(pub(crate) RuleName);
+
+impl TryFrom<String> for RuleKey {
+    type Error = serde_json::Error;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        RuleName::deserialize(Value::String(name)).map(Self)
     }
 }
 

@@ -2,6 +2,9 @@
 
 mod acme;
 mod fixtures;
+mod policy_document;
+mod principles;
+mod properties;
 mod queue;
 mod recorded_scheduler;
 mod support;

@@ -1,9 +1,11 @@
 //! Loopback ports and HTTP agents.
 
 use std::net::TcpListener;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
+use rustls::crypto::CryptoProvider;
 use ureq::Agent;
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 
@@ -22,6 +24,12 @@ pub fn free_port() -> u16 {
         .expect("a free loopback port")
 }
 
+/// The cryptography for test clients: the gate's own, so that the build holds only one.
+pub fn tls_provider() -> Arc<CryptoProvider> {
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, which loopback does not need")]
+    rustls::crypto::ring::default_provider().into()
+}
+
 /// An agent that trusts only the certificates in `roots`, uses no proxy and returns every status.
 pub(crate) fn agent(roots: &str) -> Agent {
     let certificates: Vec<_> = parse_pem(roots.as_bytes())
@@ -36,7 +44,12 @@ pub(crate) fn agent(roots: &str) -> Agent {
         .timeout_global(Some(Duration::from_mins(1)))
         .max_idle_connections(32)
         .max_idle_connections_per_host(32)
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::new_with_certs(&certificates)).build())
+        .tls_config(
+            TlsConfig::builder()
+                .unversioned_rustls_crypto_provider(tls_provider())
+                .root_certs(RootCerts::new_with_certs(&certificates))
+                .build(),
+        )
         .build()
         .new_agent()
 }

@@ -1,0 +1,265 @@
+//! What the gate does for every rule alike: modes, exceptions, trust, and never trapping anyone.
+
+use placegate_policy::{FactKind, Lookup, Operation, Request, Scope, Severity, Target};
+use serde_json::{Value, json};
+
+use crate::support::{World, controller, create, documents, summary, update, user};
+
+const NO_ROOM: &str = "E_PLACEMENT_UNSATISFIABLE spec.replicas";
+const RESERVED: &str =
+    "{priority: [{className: critical, reserved: true, match: {names: [auth], kinds: [Deployment]}}]}";
+
+fn one(yaml: &str) -> Value {
+    documents(yaml).remove(0)
+}
+
+fn one_node() -> World {
+    World::of(&[one(
+        "{apiVersion: v1, kind: Node, metadata: {name: a, labels: {kubernetes.io/hostname: a}}}",
+    )])
+}
+
+/// Each replica needs a node of its own.
+fn web(replicas: u32) -> Value {
+    one(&format!(
+        "{{apiVersion: apps/v1, kind: Deployment, metadata: {{name: web}}, spec: {{replicas: {replicas},
+          selector: {{matchLabels: {{app: web}}}},
+          template: {{metadata: {{labels: {{app: web}}, annotations: {{placegate.io/across: node}}}}}}}}}}"
+    ))
+}
+
+fn owned(kind: &str, name: &str, owner: (&str, &str, &str)) -> Value {
+    let api_version = |kind| if kind == "Pod" { "v1" } else { "apps/v1" };
+    let reference = json!({"apiVersion": "apps/v1", "kind": owner.0, "name": owner.1, "uid": owner.2, "controller": true});
+    json!({"apiVersion": api_version(kind), "kind": kind, "metadata": {"name": name, "uid": name, "ownerReferences": [reference]}, "spec": {}})
+}
+
+fn auth_with_a_replica_set(claimed_uid: &str) -> World {
+    let deployment = one("{apiVersion: apps/v1, kind: Deployment, metadata: {name: auth, uid: real}}");
+    World::of(&[deployment, owned("ReplicaSet", "set", ("Deployment", "auth", claimed_uid))])
+        .with_policy(RESERVED)
+}
+
+fn class_for(world: &World, pod: &Value, by: &placegate_policy::User) -> Value {
+    world.gate().check(&Request { user: Some(by), ..create(pod) }).unwrap().object["spec"]["priorityClassName"].clone()
+}
+
+#[test]
+fn each_mode_sets_the_severity() {
+    for (policy, expected) in [
+        ("mode: enforce", Some(Severity::Error)),
+        ("mode: warn\nrules: {revision-scope: enforce}", Some(Severity::Warning)),
+        ("rules: {placement: audit}", Some(Severity::Info)),
+        ("mode: audit\nrules: {placement: enforce, revision-scope: enforce}", Some(Severity::Error)),
+        ("rules: {placement: off}", None),
+        ("exemptNamespaces: [def*]", None),
+    ] {
+        let verdict = one_node().with_policy(policy).check(&create(&web(2)));
+        assert_eq!(
+            verdict.findings.iter().map(|finding| finding.severity).collect::<Vec<_>>(),
+            Vec::from_iter(expected),
+            "{policy}"
+        );
+    }
+}
+
+#[test]
+fn a_patch_that_is_not_enforced_gives_no_other_rule_a_reason_to_refuse() {
+    let verdict = one_node().with_policy("rules: {revision-scope: warn}").check(&create(&web(2)));
+    let path = "spec.template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution";
+    assert_eq!(summary(&verdict), [format!("W_MUTATION_MISSING {path}")]);
+}
+
+#[test]
+fn an_exception_holds_through_its_last_day_and_only_for_its_match() {
+    for (rest, is_allowed) in [
+        ("until: 2027-01-01", true),
+        ("until: 2026-12-31", false),
+        ("until: '2027-01-01T00:00:01Z'", true),
+        (
+            "match: {names: [w?b], kinds: [Deployment], namespaces: [default], podSelector: {matchLabels: {app: web}}}",
+            true,
+        ),
+        ("match: {names: [web], kinds: [StatefulSet]}", false),
+        ("match: {names: [api]}", false),
+        ("match: {namespaces: [other]}", false),
+        ("match: {podSelector: {matchExpressions: [{key: app, operator: DoesNotExist}]}}", false),
+        ("match: {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: other}}}", false),
+    ] {
+        let world =
+            one_node().with_policy(&format!("exceptions: [{{rule: placement, reason: moving, {rest}}}]"));
+        assert_eq!(world.check(&create(&web(2))).allowed(), is_allowed, "{rest}");
+    }
+}
+
+#[test]
+fn an_unknown_namespace_is_asked_for_and_proves_nothing() {
+    let policy = "exceptions: [{rule: placement, reason: lab, match: {namespaceSelector: {matchLabels: {lab: 'yes'}}}}]";
+    let (mut world, web) = (one_node().with_policy(policy), web(2));
+    let namespace = Lookup {
+        kind: FactKind::Namespace,
+        namespace: String::new(),
+        target: Target::Name("default".into()),
+    };
+    let verdict = world.check(&create(&web));
+    assert!(verdict.allowed() && verdict.lookups().any(|lookup| *lookup == namespace));
+
+    world.add(&one("{apiVersion: v1, kind: Namespace, metadata: {name: default}}"));
+    let mut verdict = world.check(&create(&web));
+    assert_eq!(summary(&verdict), [NO_ROOM]);
+    verdict.doubt(&namespace);
+    assert_eq!(summary(&verdict), [format!("{NO_ROOM} (admitted)")]);
+}
+
+#[test]
+fn only_a_refusal_asks_for_the_nodes_again() {
+    let asks_for_nodes = |replicas| {
+        one_node().check(&create(&web(replicas))).lookups().any(|lookup| lookup.kind == FactKind::Node)
+    };
+    assert_eq!([asks_for_nodes(1), asks_for_nodes(2)], [false, true]);
+}
+
+#[test]
+fn only_a_trusted_controller_vouches_for_an_owner() {
+    let (world, pod) = (auth_with_a_replica_set("real"), owned("Pod", "pod", ("ReplicaSet", "set", "set")));
+    for trusted in [
+        controller("replicaset-controller"),
+        user("system:kube-controller-manager"),
+        user("system:serviceaccount:argo-rollouts:argo-rollouts"),
+    ] {
+        assert_eq!(class_for(&world, &pod, &trusted), "critical", "{trusted:?}");
+    }
+    for untrusted in [user("ada"), controller("helm-traefik")] {
+        assert_eq!(class_for(&world, &pod, &untrusted), Value::Null, "{untrusted:?}");
+    }
+}
+
+#[test]
+fn listed_controllers_replace_the_default_ones() {
+    let world = auth_with_a_replica_set("real").with_policy(&RESERVED.replacen(
+        '{',
+        "{trustedControllers: [operator], ",
+        1,
+    ));
+    let pod = owned("Pod", "pod", ("ReplicaSet", "set", "set"));
+    assert_eq!(class_for(&world, &pod, &user("operator")), "critical");
+    assert_eq!(
+        class_for(&world, &pod, &user("system:serviceaccount:argo-rollouts:argo-rollouts")),
+        Value::Null
+    );
+}
+
+#[test]
+fn an_owner_with_another_uid_is_read_live_and_not_believed() {
+    let (world, pod, by) = (
+        auth_with_a_replica_set("forged"),
+        owned("Pod", "pod", ("ReplicaSet", "set", "set")),
+        controller("replicaset-controller"),
+    );
+    assert_eq!(class_for(&world, &pod, &by), Value::Null);
+    let verdict = world.check(&Request { user: Some(&by), ..create(&pod) });
+    assert!(verdict.lookups().any(|lookup| lookup.kind == FactKind::Deployment && lookup.target == Target::Name("auth".into())));
+}
+
+#[test]
+fn a_knative_pod_is_known_by_its_service() {
+    let mut deployment = owned("Deployment", "hello-1-deployment", ("Revision", "hello-1", "revision"));
+    deployment["metadata"]["ownerReferences"][0]["apiVersion"] = json!("serving.knative.dev/v1");
+    deployment["metadata"]["labels"] = json!({"serving.knative.dev/service": "hello"});
+    let set = owned("ReplicaSet", "set", ("Deployment", "hello-1-deployment", "hello-1-deployment"));
+    let world = World::of(&[deployment, set])
+        .with_policy("priority: [{className: web, match: {names: [hello], kinds: [Service]}}]");
+    assert_eq!(
+        class_for(
+            &world,
+            &owned("Pod", "pod", ("ReplicaSet", "set", "set")),
+            &controller("replicaset-controller")
+        ),
+        "web"
+    );
+}
+
+#[test]
+fn a_controllers_pod_is_warned_of_where_a_persons_is_refused() {
+    let mut pod = owned("Pod", "pod", ("ReplicaSet", "set", "set"));
+    pod["spec"]["nodeSelector"] = json!({"site": "moon"});
+    let found = |pod: &Value, by| summary(&one_node().check(&Request { user: Some(&by), ..create(pod) }));
+    let refusal = "E_PLACEMENT_UNSATISFIABLE spec.nodeSelector";
+    assert_eq!(found(&pod, controller("replicaset-controller")), [format!("{refusal} (admitted)")]);
+    assert_eq!(found(&pod, user("ada")), [refusal]);
+    pod["metadata"]["ownerReferences"][0]["kind"] = json!("SparkApplication");
+    assert_eq!(found(&pod, controller("replicaset-controller")), [refusal]);
+}
+
+#[test]
+fn scaling_up_is_refused_only_for_a_person_and_scaling_down_never() {
+    let mut world = one_node();
+    world.add(&web(1));
+    let scale = |from, to, by| summary(&world.scale(FactKind::Deployment, "web", from, to, &by));
+    assert_eq!(scale(1, 2, user("ada")), [NO_ROOM]);
+    assert_eq!(scale(1, 2, controller("horizontal-pod-autoscaler")), [format!("{NO_ROOM} (admitted)")]);
+    assert!(scale(5, 4, user("ada")).is_empty() && scale(0, 1, user("ada")).is_empty());
+}
+
+#[test]
+fn a_parked_workload_cannot_be_scaled_up() {
+    let mut parked = web(0);
+    parked["metadata"]["annotations"] =
+        json!({"placegate.io/parked": "summer", "placegate.io/parked-replicas": "1"});
+    let verdict = World::of(&[parked]).scale(FactKind::Deployment, "web", 0, 1, &user("ada"));
+    assert_eq!(summary(&verdict), ["E_PARKED spec.replicas"]);
+}
+
+#[test]
+fn an_object_being_deleted_is_left_alone_but_a_new_one_cannot_claim_to_be() {
+    let (old, mut new) = (web(1), web(3));
+    new["metadata"]["deletionTimestamp"] = json!("2027-01-01T00:00:00Z");
+    assert!(!one_node().check(&update(&old, &new)).examined);
+    assert_eq!(summary(&one_node().check(&create(&new))), [NO_ROOM]);
+}
+
+#[test]
+fn a_pod_is_patched_on_create_only_and_a_missed_patch_is_only_a_warning() {
+    let world = World::default().with_policy("priority: [{className: standard}]");
+    let pod = one("{apiVersion: v1, kind: Pod, metadata: {name: pod}, spec: {priority: 0}}");
+    let patch = world.gate().mutate(&create(&pod)).unwrap().patch;
+    assert_eq!(
+        json!(patch),
+        json!([{"op": "add", "path": "/spec/priorityClassName", "value": "standard"}, {"op": "remove", "path": "/spec/priority"}])
+    );
+    assert!(world.gate().mutate(&update(&pod, &pod)).unwrap().patch.is_empty());
+    let missing = ["W_MUTATION_MISSING spec.priorityClassName"];
+    assert_eq!(summary(&world.gate().validate(&create(&pod)).unwrap()), missing);
+    assert_eq!(summary(&world.check(&Request { operation: Operation::Stored, ..create(&pod) })), missing);
+}
+
+#[test]
+fn an_excluded_namespace_gets_the_acme_rule_alone() {
+    assert!(one_node().check(&Request { scope: Scope::AcmeOnly, ..create(&web(2)) }).findings.is_empty());
+}
+
+#[test]
+fn a_wrong_type_names_its_field_unless_it_was_stored_that_way() {
+    for (pointer, value, path) in [
+        ("/spec/replicas", json!("two"), "spec.replicas"),
+        ("/spec/replicas", json!(-1), "spec.replicas"),
+        ("/spec", json!([]), "spec"),
+        ("/spec/template", json!("text"), "spec.template"),
+        (
+            "/spec/template/metadata/labels",
+            json!({"app.io/name": 1}),
+            "spec.template.metadata.labels[\"app.io/name\"]",
+        ),
+        (
+            "/spec/template",
+            json!({"spec": {"containers": [{"resources": {"limits": {"cpu": "1x"}}}]}}),
+            "spec.template.spec.containers[0].resources.limits.cpu",
+        ),
+    ] {
+        let mut broken = web(1);
+        *broken.pointer_mut(pointer).unwrap() = value;
+        assert_eq!(one_node().gate().check(&create(&broken)).unwrap_err().path, path);
+        assert_eq!(one_node().gate().check(&update(&web(1), &broken)).unwrap_err().path, path);
+        assert!(one_node().check(&update(&broken, &broken)).allowed());
+    }
+}
