@@ -2,7 +2,7 @@ CARGO ?= cargo
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: help demo playground test test-image bench lint image dist manifests tools
+.PHONY: help demo playground test test-image bench fuzz lint image dist manifests tools
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -24,6 +24,9 @@ test-image: tools image ## Serve a real API server from the image, run by podman
 bench: ## Measure the release binary; choose rows with ROWS="throughput latency memory check soak"
 	scripts/tools.sh conftest
 	$(CARGO) bench --locked --bench performance -- $(ROWS)
+
+fuzz: tools ## Fuzz each parser for three minutes
+	scripts/fuzz.sh
 
 lint: ## Run rustfmt, clippy and shellcheck
 	scripts/tools.sh shellcheck

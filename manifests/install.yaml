@@ -85,8 +85,8 @@ spec:
                 description: Settings of the `acme` rule.
                 properties:
                   holders:
-                    description: Workloads that hold an ACME resolver, though it cannot
-                      be seen in their manifests.
+                    description: Matches for workloads that hold an ACME resolver,
+                      though it cannot be seen in their manifests.
                     items:
                       description: 'The workloads that this entry is about: all the
                         given fields must hold. Absent, it matches everything.'
@@ -373,7 +373,8 @@ spec:
                           description: The name that findings use.
                           type: string
                         taints:
-                          description: The taints of its nodes.
+                          description: The taints of its nodes, each with `key`, `effect`
+                            and perhaps `value`.
                           items:
                             properties:
                               effect:

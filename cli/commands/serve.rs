@@ -157,6 +157,6 @@ fn start_logging(format: LogFormat) {
         LogFormat::Json => log.json().flatten_event(true).init(),
     }
     std::panic::set_hook(Box::new(|panic| {
-        tracing::error!(panic = panic.to_string(), "a bug; please report it")
+        tracing::error!(panic = panic.to_string(), "a bug; please report it");
     }));
 }

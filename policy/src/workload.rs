@@ -8,15 +8,18 @@ use std::borrow::Cow;
 
 use serde_json::{Value, json};
 
-pub(crate) use author::Author;
+pub(crate) use author::{Author, maker_kind};
 
 use crate::context::Context;
 use crate::edit::{Edit, apply_patch, patch_for};
 use crate::facts::FactKind;
-use crate::k8s::{Labels, Meta, OwnerReference, Pod, Selector, Unreadable, field_path, read, read_at};
+use crate::k8s::{
+    Labels, Meta, Operator, OwnerReference, Pod, Requirement, Selector, Unreadable, field_path, read, read_at,
+};
 
 pub(crate) const PARKED_ANNOTATION: &str = "placegate.io/parked";
 pub(crate) const PARKED_REPLICAS_ANNOTATION: &str = "placegate.io/parked-replicas";
+const KNATIVE_SERVICE_LABEL: &str = "serving.knative.dev/service";
 const DEPLOYMENT_REVISION_KEY: &str = "pod-template-hash";
 const ROLLOUT_REVISION_KEY: &str = "rollouts-pod-template-hash";
 
@@ -56,7 +59,7 @@ impl<'a> Workload<'a> {
         let template = source.pointer(template_pointer(kind)).filter(|template| !template.is_null());
         let pod_json = template.map_or_else(|| Cow::Owned(json!({})), Cow::Borrowed);
         require_maps(json, template_pointer(kind))?;
-        let pod: Pod = read(&pod_json, template_path(kind))?;
+        let pod = read_pod(kind, json, &pod_json)?;
         let meta = if kind == FactKind::Pod { pod.metadata.clone() } else { read_at(json, "/metadata")? };
         let selector = read_selector(kind, json)?.or(read_selector(kind, source)?);
         Ok(Self {
@@ -79,7 +82,7 @@ impl<'a> Workload<'a> {
         let mut pod_json = self.pod_json.as_ref().clone();
         apply_patch(&mut pod_json, &patch_for(&self.pod_json, edits), template_path(self.kind))?;
         Ok(Self {
-            pod: read(&pod_json, template_path(self.kind))?,
+            pod: read_pod(self.kind, self.json, &pod_json)?,
             pod_json: Cow::Owned(pod_json),
             meta: self.meta.clone(),
             author: self.author.clone(),
@@ -119,6 +122,22 @@ impl<'a> Workload<'a> {
         self.author.kind == FactKind::DaemonSet
     }
 
+    /// Why nothing can be proven about where the pod goes, if that is so.
+    pub(crate) fn placement_gap(&self) -> Option<String> {
+        /// Some checks compare every pair, and no real pod comes near this many.
+        const MOST_REQUIREMENTS: usize = 512;
+        if self.kind == FactKind::Rollout && self.pod.spec.containers.is_empty() {
+            return Some(
+                "the Rollout's template is not known; supply its workloadRef with --facts or --live"
+                    .to_owned(),
+            );
+        }
+        let size = self.pod.requirement_count()
+            + self.author.selector.as_ref().map_or(0, |selector| selector.0.len());
+        (size > MOST_REQUIREMENTS)
+            .then(|| format!("the pod has over {MOST_REQUIREMENTS} labels, requests and requirements"))
+    }
+
     /// Kueue holds such a workload back, and adds tolerations when it lets it go.
     pub(crate) fn is_queued_by_kueue(&self) -> bool {
         [&self.meta.labels, self.labels()].iter().any(|labels| labels.contains("kueue.x-k8s.io/queue-name"))
@@ -150,12 +169,30 @@ impl<'a> Workload<'a> {
 
     /// What selects the pods of all this workload's revisions. With no owner known, the pod's labels stand in.
     pub(crate) fn own_selector(&self) -> Selector {
+        // Knative gives each revision a Deployment, and so a selector, of its own.
+        if self.author.kind == FactKind::KnativeService {
+            return Selector(vec![Requirement::new(KNATIVE_SERVICE_LABEL, Operator::In, &self.author.name)]);
+        }
         let mut selector = self.author.selector.clone().unwrap_or_else(|| Selector::of_labels(self.labels()));
         selector
             .0
             .retain(|own| !REVISION_LABELS.iter().chain(&POD_IDENTITY_LABELS).any(|key| *key == own.key));
         selector
     }
+}
+
+fn read_pod(kind: FactKind, json: &Value, pod_json: &Value) -> Result<Pod, Unreadable> {
+    let mut pod: Pod = read(pod_json, template_path(kind))?;
+    // The StatefulSet controller puts each claim template in the place of a volume of its name.
+    for claim in json["spec"]["volumeClaimTemplates"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|_| kind == FactKind::StatefulSet)
+    {
+        pod.spec.volumes.retain(|volume| claim["metadata"]["name"] != volume.name);
+    }
+    Ok(pod)
 }
 
 /// A pointer finds nothing below a scalar, and that must not pass for a workload with nothing wrong.

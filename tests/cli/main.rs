@@ -1,6 +1,7 @@
 //! Black-box tests of the commands that need no cluster.
 
 mod commands;
+mod docs;
 mod facts;
 mod inputs;
 mod limits;

@@ -164,7 +164,7 @@ impl Cluster {
                         each(object.into());
                     }
                     Err(cause) => {
-                        tracing::warn!(kind = kind.kind, %cause, "passing over an undecodable object")
+                        tracing::warn!(kind = kind.kind, %cause, "passing over an undecodable object");
                     }
                 }
             }

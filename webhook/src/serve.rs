@@ -124,7 +124,7 @@ pub async fn serve(mut options: Options) -> Result<(), Error> {
         live.publish();
         loaded.send_replace(true);
         become_ready(&keeper, &stage).await;
-        std::future::pending().await
+        std::future::pending::<()>().await;
     };
     let stopped = tokio::select! {
         () = start_up => None,

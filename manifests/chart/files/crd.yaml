@@ -31,7 +31,7 @@ spec:
                 description: Settings of the `acme` rule.
                 properties:
                   holders:
-                    description: Workloads that hold an ACME resolver, though it cannot be seen in their manifests.
+                    description: Matches for workloads that hold an ACME resolver, though it cannot be seen in their manifests.
                     items:
                       description: "The workloads that this entry is about: all the given fields must hold. Absent, it matches everything."
                       properties:
@@ -308,7 +308,7 @@ spec:
                           description: The name that findings use.
                           type: string
                         taints:
-                          description: The taints of its nodes.
+                          description: The taints of its nodes, each with `key`, `effect` and perhaps `value`.
                           items:
                             properties:
                               effect:

@@ -78,9 +78,11 @@ impl Node {
 
 fn shows_autoscaler(meta: &Meta, taints: &[Taint]) -> bool {
     let keys = meta.labels.iter().chain(meta.annotations.iter()).map(|(key, _)| key);
-    keys.chain(taints.iter().map(|taint| taint.key.as_str())).any(|key| {
-        key.starts_with("karpenter.sh/")
-            || key.contains("cluster-autoscaler.kubernetes.io/")
-            || key.ends_with("ClusterAutoscaler")
-    })
+    // Fargate makes a node for each pod.
+    meta.labels.value("eks.amazonaws.com/compute-type") == Some("fargate")
+        || keys.chain(taints.iter().map(|taint| taint.key.as_str())).any(|key| {
+            key.starts_with("karpenter.sh/")
+                || key.contains("cluster-autoscaler.kubernetes.io/")
+                || key.ends_with("ClusterAutoscaler")
+        })
 }

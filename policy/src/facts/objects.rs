@@ -84,6 +84,8 @@ pub(crate) struct Owner {
     pub(crate) controller: Option<Box<OwnerReference>>,
     pub(crate) selector: Option<Selector>,
     pub(crate) knative_service: Option<String>,
+    /// False for a Rollout that borrows a PodTemplate, which the gate is never shown.
+    pub(crate) is_judged: bool,
 }
 
 impl Namespace {
@@ -226,6 +228,7 @@ impl Owner {
             uid: read_at(object, "/metadata/uid")?,
             controller: owners.into_iter().find(|owner| owner.controller).map(Box::new),
             selector: if is_direct_owner { crate::workload::read_selector(kind, object)? } else { None },
+            is_judged: object["spec"]["workloadRef"]["kind"] != "PodTemplate",
             knative_service: read_at(object, "/metadata/labels/serving.knative.dev~1service")?,
         })
     }

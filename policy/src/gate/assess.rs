@@ -71,6 +71,12 @@ impl Verdict {
         self.not_checked.extend(report.gaps.into_iter().map(|reason| NotChecked { rule, reason }));
     }
 
+    pub(super) fn admit_all(&mut self, reason: &str) {
+        for finding in &mut self.findings {
+            finding.admit_because(reason);
+        }
+    }
+
     /// Admits each refusal that `before` had too, at least as badly. `before` runs only if there is a refusal.
     pub(super) fn forgive(&mut self, before: impl FnOnce() -> Option<Self>) {
         if self.allowed() {

@@ -13,7 +13,9 @@ use crate::policy::Policy;
 use crate::request::{Operation, Request};
 use crate::rules::RuleName;
 use crate::verdict::Verdict;
-use crate::workload::Workload;
+use crate::workload::{Workload, maker_kind};
+
+const BY_CONTROLLER: &str = "a controller makes it for a workload";
 
 pub(super) fn validate(context: &Context) -> Result<Verdict, Unreadable> {
     let object = context.request.object;
@@ -46,15 +48,18 @@ fn workload(context: &Context, kind: FactKind) -> Result<Verdict, Unreadable> {
     };
     let mut verdict = assess(context, &workload)?;
     if workload.author.by_controller {
-        verdict
-            .findings
-            .iter_mut()
-            .for_each(|finding| finding.admit_because("a controller makes it for a workload"));
+        verdict.admit_all(BY_CONTROLLER);
     }
-    verdict.forgive(|| {
-        unchanged(context, old?, |context| {
-            assess(context, &Workload::read(context, kind, context.request.object).ok()?).ok()
-        })
+    let Some(old) = old.filter(|_| !verdict.allowed()) else { return Ok(verdict) };
+    unchanged(context, old, |context| {
+        let Ok(old) = Workload::read(context, kind, old) else { return };
+        if old.author.by_controller {
+            // The garbage collector is orphaning it, and would try again for ever.
+            verdict.admit_all(BY_CONTROLLER);
+        } else if workload.replicas < old.replicas && workload.pod_json == old.pod_json {
+            verdict.admit_all("it is being scaled down");
+        }
+        verdict.forgive(|| assess(context, &old).ok());
     });
     Ok(verdict)
 }
@@ -70,11 +75,8 @@ fn pod_update(context: &Context, old: &Value) -> Result<Verdict, Unreadable> {
         rule.rule().judge_pod_update(context, &old, &new, &mut report);
         verdict.take(*rule, mode, report);
     }
-    if new.author.by_controller {
-        verdict
-            .findings
-            .iter_mut()
-            .for_each(|finding| finding.admit_because("a controller makes it for a workload"));
+    if old.author.by_controller || new.author.by_controller {
+        verdict.admit_all(BY_CONTROLLER);
     }
     Ok(verdict)
 }
@@ -179,7 +181,8 @@ fn service(context: &Context) -> Result<Verdict, Unreadable> {
         context.need(Lookup::all(kind, namespace));
         for target in context.facts.documents(kind, namespace) {
             let is_behind = |workload: &Workload| {
-                service.selects(workload.labels()) && workload.meta.controller().is_none()
+                service.selects(workload.labels())
+                    && workload.meta.controller().and_then(maker_kind).is_none()
             };
             let Some(workload) = Workload::read(context, kind, target).ok().filter(is_behind) else {
                 continue;

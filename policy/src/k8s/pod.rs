@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::affinity::Affinity;
-use super::{Labels, Meta, Resources, SpreadConstraint, Toleration};
+use super::{Labels, Meta, Resources, Selector, SpreadConstraint, Toleration};
 use crate::facts::ClaimSpec;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -97,6 +97,35 @@ pub(crate) struct EphemeralVolume {
 pub(crate) struct ClaimTemplate {
     pub(crate) metadata: Meta,
     pub(crate) spec: ClaimSpec,
+}
+
+impl Pod {
+    /// How much there is to compare: labels, requests, volumes, terms, and the requirements in those.
+    pub(crate) fn requirement_count(&self) -> usize {
+        let (spec, affinity) = (&self.spec, &self.spec.affinity);
+        let size = |selector: &Option<Selector>, keys: &[String]| {
+            1 + keys.len() + selector.as_ref().map_or(0, |selector| selector.0.len())
+        };
+        let resources = spec
+            .containers
+            .iter()
+            .chain(&spec.init_containers)
+            .map(|container| &container.resources)
+            .chain([&spec.resources]);
+        let node_terms = affinity.node.required.iter().flat_map(|required| &required.node_selector_terms);
+        let pod_terms = affinity.anti.required.iter().chain(&affinity.pod.required);
+        [self.metadata.labels.len(), spec.node_selector.len(), spec.overhead.len(), spec.volumes.len()]
+            .into_iter()
+            .chain(resources.map(|resources| resources.requests.len() + resources.limits.len()))
+            .chain(node_terms.map(|term| term.requirements().count()))
+            .chain(pod_terms.map(|term| size(&term.label_selector, &term.match_label_keys)))
+            .chain(
+                spec.topology_spread_constraints
+                    .iter()
+                    .map(|spread| size(&spread.label_selector, &spread.match_label_keys)),
+            )
+            .sum()
+    }
 }
 
 impl PodSpec {

@@ -46,7 +46,7 @@ fn visit(schema: &mut Value, change: &impl Fn(&mut Map<String, Value>)) {
     for (keyword, value) in fields {
         match (keyword.as_str(), value) {
             ("properties", Value::Object(properties)) => {
-                properties.values_mut().for_each(|inner| visit(inner, change))
+                properties.values_mut().for_each(|inner| visit(inner, change));
             }
             ("items" | "additionalProperties", inner) => visit(inner, change),
             _ => {}

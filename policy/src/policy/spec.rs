@@ -69,7 +69,7 @@ impl Default for StartDeadline {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a map with `holders`")]
 pub(crate) struct Acme {
-    /// Workloads that hold an ACME resolver, though it cannot be seen in their manifests.
+    /// Matches for workloads that hold an ACME resolver, though it cannot be seen in their manifests.
     pub(crate) holders: Vec<Match>,
 }
 
@@ -148,7 +148,7 @@ pub(crate) struct NodePool {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, String>")]
     pub(crate) labels: Labels,
-    /// The taints of its nodes.
+    /// The taints of its nodes, each with `key`, `effect` and perhaps `value`.
     #[serde(default)]
     pub(crate) taints: Vec<PoolTaint>,
     /// What one node offers. CPU, memory and storage that are left out count as enough.

@@ -17,8 +17,14 @@ impl Rule for Parked {
         if !can_be_parked(workload.kind) {
             return;
         }
+        if is_brought_back_by_a_rollback(context, workload) {
+            for annotation in [PARKED_ANNOTATION, PARKED_REPLICAS_ANNOTATION] {
+                edits.remove_annotation(annotation, "a rollback brought it back from an old ReplicaSet");
+            }
+            return;
+        }
         let kept = kept_count(workload.json);
-        // `kubectl replace` drops the annotations that the manifest lacks.
+        // `kubectl replace` and `kubectl rollout undo` drop annotations.
         let remembered = kept.or_else(|| context.request.old().and_then(kept_count));
         let running = running_count(workload);
         if workload.is_parked() {
@@ -33,11 +39,13 @@ impl Rule for Parked {
                     "unparking restores this count",
                 );
             }
-        } else if let Some(authored) = kept {
+        } else if let Some(authored) = remembered {
             if running == 0 && authored > 0 {
                 set_running(workload, authored, "the workload is no longer parked", edits);
             }
-            edits.remove_annotation(PARKED_REPLICAS_ANNOTATION, "the workload is no longer parked");
+            if kept.is_some() {
+                edits.remove_annotation(PARKED_REPLICAS_ANNOTATION, "the workload is no longer parked");
+            }
         }
     }
 
@@ -61,6 +69,20 @@ impl Rule for Parked {
             Finding::new(Code::Parked, "spec.replicas", message, help).with_excess(workload.replicas.into()),
         );
     }
+}
+
+/// The Deployment controller copies annotations to the current ReplicaSet and never removes them, and
+/// `kubectl rollout undo` copies them back. No person writes the count, so both arriving at once gives it away.
+fn is_brought_back_by_a_rollback(context: &Context, workload: &Workload) -> bool {
+    let was_running = |old: &Value| {
+        old["metadata"]["annotations"][PARKED_ANNOTATION].is_null()
+            && kept_count(old).is_none()
+            && old["spec"]["template"] != workload.json["spec"]["template"]
+    };
+    workload.kind == FactKind::Deployment
+        && workload.is_parked()
+        && kept_count(workload.json).is_some()
+        && context.request.old().is_some_and(was_running)
 }
 
 /// The API holds a count in 32 signed bits, so a larger one could never be restored.

@@ -36,6 +36,9 @@ impl Rule for Placement {
         if context.facts.nodes().is_empty() {
             return report.not_checked(NO_NODES);
         }
+        if let Some(gap) = workload.placement_gap() {
+            return report.not_checked(gap);
+        }
         let case = Case { context, workload, demand: &Demand::of(context, workload) };
         if let Occasion::Autoscaler(autoscaler) = context.occasion {
             return report.findings.extend(replicas::judge_autoscaler(case, autoscaler));
@@ -92,6 +95,11 @@ impl Case<'_> {
             "a DaemonSet waits for such nodes"
         } else if self.workload.is_queued_by_kueue() {
             "Kueue may find it nodes elsewhere"
+        } else if !matches!(
+            self.workload.pod.spec.scheduler_name.as_str(),
+            "" | "default-scheduler" | "yunikorn"
+        ) {
+            "its own scheduler may decide otherwise"
         } else if is_inventory_open(self.context) {
             "an autoscaler may add such nodes"
         } else {

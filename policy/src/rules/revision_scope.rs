@@ -19,6 +19,7 @@ pub(super) struct RevisionScope;
 const ACROSS: &str = "placegate.io/across";
 const TERMS: &str = "/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution";
 const SPREADS: &str = "/spec/topologySpreadConstraints";
+const MOST_COPIES: usize = 128;
 const SCOPE_REASON: &str = "a new revision must be able to start beside the old one";
 const SPLIT_REASON: &str = "other workloads that the term selects must stay apart, whatever their revision";
 
@@ -34,6 +35,9 @@ enum Scoping {
 
 impl Rule for RevisionScope {
     fn derive_pod(&self, context: &Context, workload: &Workload, edits: &mut Edits) {
+        if is_too_intricate(workload) {
+            return;
+        }
         derive_across(context, workload, edits);
         let Some(key) = workload.revision_key() else { return };
         let spec = &workload.pod.spec;
@@ -54,6 +58,18 @@ impl Rule for RevisionScope {
     }
 
     fn judge(&self, context: &Context, workload: &Workload, report: &mut Report) {
+        if is_too_intricate(workload) {
+            let message = format!(
+                "scoping the pod's terms could take over {MOST_COPIES} copies of them, so they stay as written"
+            );
+            let help = "Use fewer terms, or fewer labels in the workload's selector.";
+            return report.add(Finding::new(
+                Code::TermNotScoped,
+                workload.pod_pointer_path(TERMS),
+                message,
+                help,
+            ));
+        }
         judge_across(workload, report);
         let Some(key) = workload.revision_key() else { return };
         let spec = &workload.pod.spec;
@@ -76,6 +92,22 @@ impl Rule for RevisionScope {
             }
         }
     }
+}
+
+/// Each term that selects the pod can need a copy for each requirement of the workload's selector.
+fn is_too_intricate(workload: &Workload) -> bool {
+    let (spec, key) = (&workload.pod.spec, workload.revision_key());
+    let terms = spec.affinity.anti.required.iter().map(|term| (&term.label_selector, &term.match_label_keys));
+    let spreads = spec
+        .topology_spread_constraints
+        .iter()
+        .map(|spread| (&spread.label_selector, &spread.match_label_keys));
+    let unscoped = terms.chain(spreads).filter(|(selector, keys)| {
+        selector.as_ref().is_some_and(|selector| workload.may_be_selected_by(selector))
+            && !keys.iter().any(|known| Some(known.as_str()) == key)
+    });
+    let count = unscoped.count();
+    count > 0 && count * (workload.own_selector().0.len() + 1) > MOST_COPIES
 }
 
 fn term_scoping(context: &Context, workload: &Workload, term: &PodAffinityTerm, key: &str) -> Scoping {

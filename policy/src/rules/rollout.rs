@@ -21,6 +21,9 @@ impl Rule for Rollout {
         else {
             return;
         };
+        if let Some(gap) = workload.placement_gap() {
+            return report.not_checked(gap);
+        }
         let demand = Demand::of(context, workload);
         let (all, spanning) = (demand.limits(Revisions::One), demand.limits(Revisions::Two));
         let replicas = workload.replicas.max(1);
@@ -49,7 +52,10 @@ impl Rule for Rollout {
             |limits: &[Limit]| demand.room(limits, replicas.saturating_add(1), |_| true) == replicas;
         if let Some(limit) = spanning.first().filter(|_| is_just_full(&spanning)) {
             let cause = format!("old and new pods {}, and there is room for only {replicas}", limit.need());
-            report.add(stalls(cause, format!("add a node, or relax {}", workload.pod_path(&limit.field()))));
+            report.add(stalls(
+                cause,
+                format!("make room with another node or by changing {}", workload.pod_path(&limit.field())),
+            ));
         } else if all.len() > spanning.len()
             && !matches!(context.request.operation, Operation::Create)
             && is_just_full(&all)

@@ -3,14 +3,15 @@
 use super::{Constraint, Demand, Test};
 use crate::k8s::Requirement;
 
-/// Alternatives multiply. Past this many combinations nothing is proven.
+/// Alternatives multiply. Past these sizes nothing is proven.
+const MOST_CONSTRAINTS: usize = 64;
 const MOST_COMBINATIONS: usize = 1024;
 
 impl Demand<'_> {
     /// A smallest set of constraints that cannot all hold, if there is one.
     pub(crate) fn contradiction(&self) -> Option<Vec<&Constraint>> {
         let mut clashing: Vec<&Constraint> = self.constraints.iter().collect();
-        if !is_contradictory(&clashing) {
+        if clashing.len() > MOST_CONSTRAINTS || !is_contradictory(&clashing) {
             return None;
         }
         for index in (0..clashing.len()).rev() {

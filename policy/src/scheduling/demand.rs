@@ -161,7 +161,9 @@ impl<'a> Demand<'a> {
             self.pins.terms.iter().filter(|pin| authored.iter().all(|term| term.includes(&pin.term)));
         let applied: Vec<_> = applied.collect();
         for term in &mut authored {
-            applied.iter().for_each(|pin| term.remove_all(&pin.term));
+            for pin in &applied {
+                term.remove_all(&pin.term);
+            }
             term.remove_all(&self.pins.cordons);
         }
         let mut constraints = Vec::new();
@@ -233,7 +235,8 @@ impl<'a> Demand<'a> {
 
     fn why_tolerations_may_change(&self) -> Option<String> {
         let (facts, workload, spec) = (self.context.facts, self.workload, &self.workload.pod.spec);
-        if !spec.scheduling_gates.is_empty() || workload.is_queued_by_kueue() {
+        let is_suspended_job = workload.kind == FactKind::Job && workload.json["spec"]["suspend"] == true;
+        if !spec.scheduling_gates.is_empty() || is_suspended_job || workload.is_queued_by_kueue() {
             return Some("tolerations can be added until the pod is released for scheduling".to_owned());
         }
         if !spec.runtime_class_name.is_empty() && workload.runtime_class(facts).is_none() {

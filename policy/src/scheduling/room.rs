@@ -58,13 +58,7 @@ impl<'a> Demand<'a> {
             return wanted;
         }
         seen.extend(nodes);
-        let with_pools = self.room_on(&seen, limits, wanted);
-        if with_pools == wanted || self.context.policy.pools.is_empty() {
-            return with_pools;
-        }
-        // A pool that stays empty is no domain, and so holds no spread back.
-        seen.retain(|node| node.pool_size.is_none());
-        with_pools.max(self.room_on(&seen, limits, wanted))
+        self.room_on(&seen, limits, wanted)
     }
 
     fn room_on(&self, nodes: &[&'a Node], limits: &[Limit], wanted: u32) -> u32 {
@@ -81,7 +75,7 @@ impl<'a> Demand<'a> {
                 Limit::HostPort { .. } => board.apart.push((0..slots.len()).map(Some).collect()),
                 Limit::Apart { key, .. } => board.apart.push(number_domains(&slots, key).0),
                 Limit::Spread { constraint, counts_others, .. } => {
-                    board.spreads.extend(self.spread(&slots, constraint, *counts_others))
+                    board.spreads.extend(self.spread(&slots, constraint, *counts_others));
                 }
             }
         }
@@ -103,7 +97,12 @@ impl<'a> Demand<'a> {
         });
         let unreachable = counted.collect::<HashSet<_>>().len();
         let too_few = reachable.len() + unreachable < constraint.min_domains.unwrap_or(1) as usize;
-        (too_few || !counts_others).then(|| Spread {
+        // Real nodes come first, and so do their domains. A pool that stays empty is no domain.
+        let of_real_nodes = slots.iter().zip(&domain_of).filter(|(slot, _)| slot.node.pool_size.is_none());
+        let sure_domains = of_real_nodes.filter_map(|(_, domain)| *domain).max().map_or(0, |last| last + 1);
+        let has_minimum = !counts_others && sure_domains + unreachable > 0;
+        (too_few || has_minimum).then(|| Spread {
+            sure_domains,
             domain_of: domain_of.into_iter().map(Option::unwrap_or_default).collect(),
             domains: reachable.len(),
             max_skew: constraint.max_skew.max(1),

@@ -1,5 +1,6 @@
 //! Finds the workload that a person wrote, behind an object that a controller made.
 
+use super::KNATIVE_SERVICE_LABEL;
 use crate::context::Context;
 use crate::facts::{FactKind, Owner};
 use crate::k8s::{Meta, OwnerReference, Selector, api_group};
@@ -15,14 +16,11 @@ pub(crate) struct Author {
     pub(crate) by_controller: bool,
 }
 
-/// Pod, ReplicaSet, Deployment and Knative Service is the longest real chain; the bound stops a loop.
-const MOST_OWNERS: usize = 4;
-
 impl Author {
     pub(super) fn find(context: &Context, kind: FactKind, meta: &Meta, selector: Option<Selector>) -> Self {
         let mut author = Self { kind, name: meta.name_or_stem().to_owned(), selector, by_controller: false };
         if context.is_trusted() || context.request.is_stored() {
-            author.follow(context, meta.controller(), meta.labels.value("serving.knative.dev/service"));
+            author.follow(context, meta.controller(), meta.labels.value(KNATIVE_SERVICE_LABEL));
         }
         if context.request.is_stored()
             && author.kind == FactKind::ReplicaSet
@@ -39,31 +37,31 @@ impl Author {
         mut next: Option<&'a OwnerReference>,
         mut knative: Option<&'a str>,
     ) {
-        for hop in 0..MOST_OWNERS {
-            let Some(reference) = next else { return };
-            let group = api_group(&reference.api_version);
-            // A Revision is no workload, but the Deployment made for it is labelled with the Service above.
-            if let ("serving.knative.dev", "Revision", Some(service)) =
-                (group, reference.kind.as_str(), knative)
+        let mut is_first = true;
+        while let Some(reference) = next {
+            // The controller itself wrote the first reference. Those above it are anyone's word until checked.
+            let is_believed = |kind| is_first || (context.request.is_stored() && !context.facts.knows(kind));
+            if let Some(service) =
+                knative.filter(|_| self.kind == FactKind::Deployment && is_revision(reference))
             {
-                (self.kind, self.name, self.by_controller) =
-                    (FactKind::KnativeService, service.to_owned(), true);
+                let kind = FactKind::KnativeService;
+                if is_believed(kind) || find_owner(context, kind, service, None).is_some() {
+                    (self.kind, self.name, self.by_controller) = (kind, service.to_owned(), true);
+                }
                 return;
             }
-            let is_maker = |kind: &FactKind| kind.is_workload() && *kind != FactKind::Pod;
-            let Some(kind) = FactKind::named(group, &reference.kind).filter(is_maker) else { return };
-            let owner = owner_by_uid(context, kind, reference);
-            // The controller itself wrote the first reference. Those above it are anyone's word until checked.
-            let is_past_checking = context.request.is_stored() && !context.facts.knows(kind);
-            if owner.is_some() || hop == 0 || is_past_checking {
-                (self.kind, self.by_controller) = (kind, true);
-                self.name.clone_from(&reference.name);
+            let Some(kind) = maker_kind(reference).filter(|kind| makes(*kind, self.kind)) else { return };
+            let owner = find_owner(context, kind, &reference.name, Some(&reference.uid));
+            if owner.is_some() || is_believed(kind) {
+                self.by_controller |= owner.is_none_or(|owner| owner.is_judged);
+                (self.kind, self.name) = (kind, reference.name.clone());
             }
             let Some(owner) = owner else { return };
             if self.selector.is_none() {
                 self.selector.clone_from(&owner.selector);
             }
-            (next, knative) = (owner.controller.as_deref(), owner.knative_service.as_deref());
+            (next, knative, is_first) =
+                (owner.controller.as_deref(), owner.knative_service.as_deref(), false);
         }
     }
 
@@ -81,13 +79,36 @@ impl Author {
     }
 }
 
-fn owner_by_uid<'a>(context: &Context<'a>, kind: FactKind, reference: &OwnerReference) -> Option<&'a Owner> {
+/// The kind of an owner that is a workload.
+pub(crate) fn maker_kind(reference: &OwnerReference) -> Option<FactKind> {
+    FactKind::named(api_group(&reference.api_version), &reference.kind).filter(|kind| kind.is_workload())
+}
+
+/// The pairs that real controllers make. They hold no loop, so following them ends.
+fn makes(owner: FactKind, made: FactKind) -> bool {
+    use FactKind::{
+        CronJob, DaemonSet, Deployment, Job, Pod, ReplicaSet, ReplicationController, Rollout, StatefulSet,
+    };
+    matches!(
+        (owner, made),
+        (ReplicaSet | StatefulSet | DaemonSet | Job | ReplicationController, Pod)
+            | (Deployment | Rollout, ReplicaSet)
+            | (CronJob, Job)
+    )
+}
+
+/// A Revision is no workload, but the Deployment made for it is labelled with the Service above.
+fn is_revision(reference: &OwnerReference) -> bool {
+    api_group(&reference.api_version) == "serving.knative.dev" && reference.kind == "Revision"
+}
+
+fn find_owner<'a>(context: &Context<'a>, kind: FactKind, name: &str, uid: Option<&str>) -> Option<&'a Owner> {
     let namespace = context.request.namespace;
     // Facts from files may carry no UID.
-    let is_same = |owner: &&Owner| owner.uid == reference.uid || owner.uid.is_empty();
-    let owner = context.facts.owner(kind, namespace, &reference.name).filter(is_same);
+    let is_same = |owner: &&Owner| owner.uid.is_empty() || uid.is_none_or(|uid| owner.uid == uid);
+    let owner = context.facts.owner(kind, namespace, name).filter(is_same);
     if owner.is_none() {
-        context.need(Lookup::one(kind, namespace, &reference.name));
+        context.need(Lookup::one(kind, namespace, name));
     }
     owner
 }

@@ -14,6 +14,14 @@ impl Workload<'_> {
             .all(|requirement| is_pending(&requirement.key) || requirement.matches(self.labels()))
     }
 
+    /// Whether the selector is about a label that the template lacks and that a controller may give its pods.
+    fn awaits_a_label_of(&self, selector: &Selector) -> bool {
+        super::REVISION_LABELS
+            .iter()
+            .chain(&super::POD_IDENTITY_LABELS)
+            .any(|key| selector.mentions(key) && !self.labels().contains(key))
+    }
+
     /// Whether the term covers the pod's own namespace; `None` when that is not known.
     pub(crate) fn is_in_namespaces_of(&self, context: &Context, term: &PodAffinityTerm) -> Option<bool> {
         if term.namespaces.iter().any(|namespace| namespace == self.namespace) {
@@ -28,7 +36,9 @@ impl Workload<'_> {
     /// Whether a spread constraint is sure to count the other pods of the revision. For spread, an empty
     /// selector counts nothing.
     pub(crate) fn spreads_own(&self, constraint: &SpreadConstraint) -> bool {
-        let selects = |selector: Selector| !selector.0.is_empty() && selector.matches(self.labels());
+        let selects = |selector: Selector| {
+            !selector.0.is_empty() && selector.matches(self.labels()) && !self.awaits_a_label_of(&selector)
+        };
         constraint.merged_selector(self.labels()).is_some_and(selects)
             && !names_one_pod(&constraint.match_label_keys)
     }
@@ -39,6 +49,7 @@ impl Workload<'_> {
             term.mismatch_label_keys.iter().any(|key| Some(key.as_str()) == self.revision_key());
         term.selects_own(self.labels())
             && !spares_own_revision
+            && !term.label_selector.as_ref().is_some_and(|selector| self.awaits_a_label_of(selector))
             && !names_one_pod(&term.match_label_keys)
             && self.is_in_namespaces_of(context, term) == Some(true)
     }

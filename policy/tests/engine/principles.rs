@@ -167,16 +167,74 @@ fn a_knative_pod_is_known_by_its_service() {
     deployment["metadata"]["ownerReferences"][0]["apiVersion"] = json!("serving.knative.dev/v1");
     deployment["metadata"]["labels"] = json!({"serving.knative.dev/service": "hello"});
     let set = owned("ReplicaSet", "set", ("Deployment", "hello-1-deployment", "hello-1-deployment"));
-    let world = World::of(&[deployment, set])
+    let mut world = World::of(&[deployment, set])
         .with_policy("priority: [{className: web, match: {names: [hello], kinds: [Service]}}]");
+    let (mut pod, by) =
+        (owned("Pod", "pod", ("ReplicaSet", "set", "set")), controller("replicaset-controller"));
+    assert_eq!(class_for(&world, &pod, &by), Value::Null);
+    world.add(&one("{apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: hello}}"));
+    assert_eq!(class_for(&world, &pod, &by), "web");
+
+    pod["metadata"]["labels"] =
+        json!({"placegate.io/across": "node", "serving.knative.dev/service": "hello", "revision": "1"});
+    let admitted = world.gate().check(&Request { user: Some(&by), ..create(&pod) }).unwrap().object;
+    let term =
+        &admitted["spec"]["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"][0];
+    assert_eq!(term["labelSelector"], json!({"matchLabels": {"serving.knative.dev/service": "hello"}}));
+}
+
+#[test]
+fn an_owner_that_no_controller_would_have_is_not_followed() {
+    let agent = one("{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent, uid: real}}");
+    let world = World::of(&[agent, owned("ReplicaSet", "set", ("DaemonSet", "agent", "real"))])
+        .with_policy("priority: [{className: daemon, match: {kinds: [DaemonSet]}}]");
     assert_eq!(
         class_for(
             &world,
             &owned("Pod", "pod", ("ReplicaSet", "set", "set")),
             &controller("replicaset-controller")
         ),
-        "web"
+        Value::Null
     );
+}
+
+#[test]
+fn the_garbage_collector_can_orphan_what_only_its_owner_was_allowed() {
+    let (world, by) = (auth_with_a_replica_set("real"), controller("generic-garbage-collector"));
+    let mut old = owned("ReplicaSet", "set", ("Deployment", "auth", "real"));
+    old["spec"] = json!({"template": {"spec": {"priorityClassName": "critical"}}});
+    let mut new = old.clone();
+    new["metadata"]["ownerReferences"] = json!([]);
+    assert!(!world.check(&create(&new)).allowed());
+    assert!(world.check(&Request { user: Some(&by), ..update(&old, &new) }).allowed());
+}
+
+#[test]
+fn a_replica_set_is_judged_itself_when_its_rollout_could_not_be() {
+    let by = user("system:serviceaccount:argo-rollouts:argo-rollouts");
+    let mut set = owned("ReplicaSet", "set", ("Rollout", "web", "web"));
+    set["metadata"]["ownerReferences"][0]["apiVersion"] = json!("argoproj.io/v1alpha1");
+    set["spec"] = json!({"template": {"spec": {"priorityClassName": "critical"}}});
+    for (kind, is_allowed) in [("Deployment", true), ("PodTemplate", false)] {
+        let rollout = format!(
+            "{{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {{name: web}}, spec: {{workloadRef: {{kind: {kind}}}}}}}"
+        );
+        let world = World::of(&[one(&rollout)]).with_policy(RESERVED);
+        assert_eq!(world.check(&Request { user: Some(&by), ..create(&set) }).allowed(), is_allowed, "{kind}");
+    }
+}
+
+#[test]
+fn a_pod_too_intricate_to_compare_is_admitted_as_written() {
+    let labels: Value = (0..300).map(|number| (format!("label-{number}"), "x")).collect();
+    let terms = vec![json!({"topologyKey": "site", "labelSelector": {}}); 300];
+    let mut large = web(2);
+    large["spec"]["selector"]["matchLabels"] = labels.clone();
+    let affinity = json!({"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": terms}});
+    large["spec"]["template"] = json!({"metadata": {"labels": labels}, "spec": {"affinity": affinity}});
+    let verdict = one_node().check(&create(&large));
+    assert!(matches!(&summary(&verdict)[..], [only] if only.starts_with("W_TERM_NOT_SCOPED")), "{verdict:?}");
+    assert!(verdict.not_checked.iter().any(|gap| gap.rule == "placement" && gap.reason.contains("over 512")));
 }
 
 #[test]

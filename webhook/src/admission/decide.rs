@@ -75,6 +75,8 @@ pub(crate) async fn decide(
         verdict = judge(&facts)?;
     }
     let unanswered: Vec<_> = verdict.lookups().filter(|lookup| !answered.contains(lookup)).cloned().collect();
-    unanswered.iter().for_each(|lookup| verdict.doubt(lookup));
+    for lookup in &unanswered {
+        verdict.doubt(lookup);
+    }
     Ok(verdict)
 }

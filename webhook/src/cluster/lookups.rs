@@ -25,7 +25,7 @@ impl Cluster {
         match &lookup.target {
             Target::Name(name) => self.get(kind, namespace, name).await?.into_iter().for_each(keep),
             Target::Labels(labels) => {
-                drop(self.list(kind, Selection { namespace, labels, fields: "" }, &mut keep).await?)
+                drop(self.list(kind, Selection { namespace, labels, fields: "" }, &mut keep).await?);
             }
         }
         Ok(facts)

@@ -20,13 +20,10 @@ pub(crate) async fn follow(cluster: Cluster, installer: Installer, loaded: onesh
     let health = installer.metrics.watch_health(POLICY_KIND.kind.to_owned());
     let (mut listed, mut loaded) = (None, Some(loaded));
     let adopt = |object: Option<Value>| {
-        status.send_replace(match object {
-            Some(object) => take(&installer, &object),
-            None => {
-                installer.install(Policy::default());
-                None
-            }
-        });
+        if object.is_none() {
+            installer.install(Policy::default());
+        }
+        status.send_replace(object.and_then(|object| take(&installer, &object)));
     };
     let on_update = |update| match update {
         Update::Listed(object) => listed = Some(object),

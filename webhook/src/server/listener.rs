@@ -56,7 +56,7 @@ impl Listener {
             }
             match accepted {
                 Ok((stream, _)) if connections.len() < MOST_CONNECTIONS => {
-                    drop(connections.spawn(Arc::clone(&listener).attend(stream)))
+                    drop(connections.spawn(Arc::clone(&listener).attend(stream)));
                 }
                 _ => drop(listener.metrics.shed.inc()),
             }

@@ -9,7 +9,7 @@ use crate::facts::{Autoscaler, FactKind};
 use crate::finding::Finding;
 use crate::k8s::key_path;
 use crate::lookup::Lookup;
-use crate::scheduling::Demand;
+use crate::scheduling::{Demand, is_inventory_open};
 use crate::workload::Workload;
 
 const KNATIVE_MAXIMUM: [&str; 2] = ["autoscaling.knative.dev/max-scale", "autoscaling.knative.dev/maxScale"];
@@ -112,12 +112,14 @@ pub(super) fn of_daemon_set(context: &Context, workload: &Workload) -> Count {
         (1, String::new())
     } else if context.facts.nodes().is_empty() {
         (UNBOUNDED, format!("DaemonSet {name} is not tied to one node and no nodes are known"))
+    } else if is_inventory_open(context) {
+        (UNBOUNDED, format!("DaemonSet {name} is not tied to one node and an autoscaler may add more"))
     } else {
         let nodes = demand.eligible().map(|node| u64::from(node.pool_size.unwrap_or(1))).sum();
         (nodes, format!("DaemonSet {name} would run on {nodes} nodes"))
     };
     let mut remedy = "Tie it to one node with a nodeSelector on kubernetes.io/hostname".to_owned();
-    if copies == UNBOUNDED {
+    if context.facts.nodes().is_empty() {
         remedy.push_str(", or supply the nodes with --facts or --live");
     }
     Count { copies, path: workload.pod_path("spec.nodeSelector"), cause, remedy }

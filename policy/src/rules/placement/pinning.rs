@@ -42,7 +42,9 @@ fn set_one_term(
 ) {
     let Some((_, reason)) = additions.last() else { return };
     let mut term = NodeSelectorTerm::default();
-    additions.iter().for_each(|(addition, _)| term.add_all(addition));
+    for (addition, _) in additions {
+        term.add_all(addition);
+    }
     let wanted = NodeSelector { node_selector_terms: vec![term] };
     if required != Some(&wanted) {
         edits.set(REQUIRED, json!(wanted), reason);

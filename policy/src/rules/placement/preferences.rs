@@ -14,7 +14,7 @@ pub(super) fn judge(case: Case, report: &mut Report) {
     }
     let spec = &case.workload.pod.spec;
     let mut judge_term = |term: &NodeSelectorTerm, field: &dyn Fn() -> String| {
-        report.findings.extend(unmatched(case, term, field))
+        report.findings.extend(unmatched(case, term, field));
     };
     for (index, preferred) in spec.affinity.node.preferred.iter().enumerate() {
         judge_term(&preferred.preference, &|| format!("spec.affinity.nodeAffinity.{PREFERRED}[{index}]"));

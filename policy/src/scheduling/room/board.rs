@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 /// The search is for small fleets, where several limits really do interlock.
-const MOST_SEARCHED: usize = 32;
+const MOST_SLOTS: usize = 32;
+const MOST_PODS: u32 = 32;
+const MOST_LIMITS: usize = 8;
 const MOST_STATES: usize = 20_000;
 
 pub(super) struct Board {
@@ -17,9 +19,18 @@ pub(super) struct Board {
 pub(super) struct Spread {
     pub(super) domain_of: Vec<usize>,
     pub(super) domains: usize,
+    /// The first this many exist whatever happens, and so set the minimum.
+    pub(super) sure_domains: usize,
     pub(super) max_skew: u32,
     /// A domain counts that no pod can reach, or there are fewer than `minDomains`.
     pub(super) minimum_stays_zero: bool,
+}
+
+impl Spread {
+    fn minimum(&self, counts: &[u32]) -> u32 {
+        let lowest = counts.iter().take(self.sure_domains).min();
+        lowest.copied().filter(|_| !self.minimum_stays_zero).unwrap_or(0)
+    }
 }
 
 impl Board {
@@ -32,11 +43,13 @@ impl Board {
             .map(|spread| self.spread_bound(spread))
             .fold(self.apart_bound(&all), u32::min)
             .min(wanted);
-        let is_exact = self.apart.len() + self.spreads.len() <= 1;
-        if is_exact || self.size > MOST_SEARCHED || bound as usize > MOST_SEARCHED {
+        // With one limit the bound is exact.
+        if !(2..=MOST_LIMITS).contains(&(self.apart.len() + self.spreads.len())) || self.size > MOST_SLOTS {
             return bound;
         }
-        self.search(&mut vec![0; self.size], bound, &mut HashSet::new())
+        let goal = bound.min(MOST_PODS);
+        let placed = self.search(&mut vec![0; self.size], goal, &mut HashSet::new());
+        if placed < goal { placed } else { bound }
     }
 
     fn apart_bound(&self, slots: &[usize]) -> u32 {
@@ -58,8 +71,7 @@ impl Board {
             slots_in[*domain].push(slot);
         }
         let capacities: Vec<u32> = slots_in.iter().map(|slots| self.apart_bound(slots)).collect();
-        let minimum =
-            if spread.minimum_stays_zero { 0 } else { capacities.iter().copied().min().unwrap_or(0) };
+        let minimum = spread.minimum(&capacities);
         let ceiling = minimum.saturating_add(spread.max_skew);
         capacities.iter().fold(0, |total: u32, capacity| total.saturating_add(ceiling.min(*capacity)))
     }
@@ -92,9 +104,8 @@ impl Board {
         let stays_even = |spread: &Spread| {
             let mut counts = vec![0; spread.domains];
             pods.iter().zip(&spread.domain_of).for_each(|(count, domain)| counts[*domain] += count);
-            let minimum =
-                if spread.minimum_stays_zero { 0 } else { counts.iter().copied().min().unwrap_or(0) };
-            counts[spread.domain_of[slot]] + 1 - minimum <= spread.max_skew
+            let minimum = spread.minimum(&counts);
+            counts[spread.domain_of[slot]] < minimum.saturating_add(spread.max_skew)
         };
         self.apart.iter().all(is_alone) && self.spreads.iter().all(stays_even)
     }
