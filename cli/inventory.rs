@@ -15,6 +15,7 @@ use serde_json::Value;
 
 pub(crate) use object::{Identity, Object};
 pub(crate) use registration::{REGISTRATION_KIND, REGISTRATION_NAME, Registration};
+pub(crate) use update::{LAST_APPLIED, last_applied};
 
 use crate::input::{Fault, Input, Manifest};
 use crate::live::Live;

@@ -128,12 +128,14 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         namespaces:
                           description: Namespaces (globs).
                           items:
@@ -164,15 +166,19 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                 type: object
+                x-kubernetes-preserve-unknown-fields: true
               exceptions:
                 description: Workloads for which one rule neither patches nor refuses.
                 items:
@@ -218,12 +224,14 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         namespaces:
                           description: Namespaces (globs).
                           items:
@@ -254,13 +262,16 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     reason:
                       description: Why the exception exists.
                       type: string
@@ -286,6 +297,7 @@ spec:
                   - rule
                   - reason
                   type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 type: array
               exemptNamespaces:
                 description: Namespaces (globs) in which no rule runs.
@@ -319,6 +331,7 @@ spec:
                       - name
                       - nodeSelector
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                   datasets:
                     description: Host paths whose data lives on one node.
@@ -339,6 +352,7 @@ spec:
                       - node
                       - path
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                   inventory:
                     description: 'Whether more nodes may appear: `complete` (no),
@@ -391,10 +405,12 @@ spec:
                             - key
                             - effect
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           type: array
                       required:
                       - name
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                   pins:
                     description: Workloads that an operator has tied to a node. The
@@ -442,12 +458,14 @@ spec:
                                     - key
                                     - operator
                                     type: object
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: array
                                 matchLabels:
                                   additionalProperties:
                                     type: string
                                   type: object
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             namespaces:
                               description: Namespaces (globs).
                               items:
@@ -478,13 +496,16 @@ spec:
                                     - key
                                     - operator
                                     type: object
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: array
                                 matchLabels:
                                   additionalProperties:
                                     type: string
                                   type: object
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         node:
                           description: The node that replaces the workload's own node
                             selection.
@@ -495,8 +516,10 @@ spec:
                       required:
                       - node
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                 type: object
+                x-kubernetes-preserve-unknown-fields: true
               priority:
                 description: The priority classes to give to pods. The first match
                   wins.
@@ -546,12 +569,14 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         namespaces:
                           description: Namespaces (globs).
                           items:
@@ -582,13 +607,16 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     reserved:
                       description: Refuses the class to workloads that match none
                         of its entries.
@@ -596,6 +624,7 @@ spec:
                   required:
                   - className
                   type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 type: array
               rules:
                 description: 'Overrides `mode` per rule: `enforce`, `warn`, `audit`
@@ -674,6 +703,7 @@ spec:
                     - false
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
+                x-kubernetes-preserve-unknown-fields: true
               startDeadline:
                 description: Settings of the `start-deadline` rule.
                 properties:
@@ -683,6 +713,7 @@ spec:
                     minimum: 0
                     type: integer
                 type: object
+                x-kubernetes-preserve-unknown-fields: true
               trustedControllers:
                 description: Users that make pods on behalf of workloads, besides
                   Kubernetes' own controllers. Replaces the default, which is the
@@ -751,12 +782,14 @@ spec:
                                     - key
                                     - operator
                                     type: object
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: array
                                 matchLabels:
                                   additionalProperties:
                                     type: string
                                   type: object
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             namespaces:
                               description: Namespaces (globs).
                               items:
@@ -787,14 +820,18 @@ spec:
                                     - key
                                     - operator
                                     type: object
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: array
                                 matchLabels:
                                   additionalProperties:
                                     type: string
                                   type: object
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                   namespace:
                     description: Where YuniKorn and its ConfigMaps live; `yunikorn`
@@ -804,7 +841,9 @@ spec:
                     description: Refuses a container without CPU and memory requests.
                     type: boolean
                 type: object
+                x-kubernetes-preserve-unknown-fields: true
             type: object
+            x-kubernetes-preserve-unknown-fields: true
           status:
             properties:
               conditions:

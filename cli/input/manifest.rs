@@ -147,7 +147,11 @@ fn misspelling(api_version: &str, kind: &str) -> Option<String> {
             meant.api_version()
         )
     };
-    FactKind::named(group, kind).is_none().then(cause)
+    // The beta versions of the built-in kinds that rules read have all been removed.
+    let is_removed = |known: FactKind| {
+        !known.is_custom() && (api_version.contains("beta") || api_version.contains("alpha"))
+    };
+    FactKind::named(group, kind).is_none_or(is_removed).then(cause)
 }
 
 fn text<'a>(node: Node<'a>, key: &str) -> Option<&'a str> {

@@ -3,7 +3,15 @@
 use placegate_policy::FactKind;
 use serde_json::Value;
 
-const PARKED_REPLICAS: &str = "placegate.io/parked-replicas";
+pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+const PARKED: &[&str] = &["metadata", "annotations", "placegate.io/parked"];
+/// The fields of a workload that someone other than its manifest often writes.
+const CARRIED: [&[&str]; 4] = [
+    &["spec", "replicas"],
+    &["spec", "suspend"],
+    &["metadata", "annotations", "placegate.io/parked-replicas"],
+    PARKED,
+];
 
 /// The object that the gate is shown. Only fields that the cluster or the gate writes are carried over,
 /// since it is not known which of the others an earlier manifest had.
@@ -15,13 +23,28 @@ pub(super) fn applied(kind: Option<FactKind>, mut manifest: Value, stored: &Valu
             merged
         }
         Some(kind) if kind.is_workload() => {
-            carry(&mut manifest, stored, &["spec", "replicas"]);
-            carry(&mut manifest, stored, &["spec", "suspend"]);
-            carry(&mut manifest, stored, &["metadata", "annotations", PARKED_REPLICAS]);
+            let last = last_applied(stored);
+            // Applying removes what the last manifest had. With no record of that, a manifest is taken to unpark.
+            let stays = |path: &&[&str]| {
+                last.as_ref().map_or(*path != PARKED, |last| path.iter().try_fold(last, Value::get).is_none())
+            };
+            for path in CARRIED.into_iter().filter(stays) {
+                carry(&mut manifest, stored, path);
+            }
             manifest
         }
         _ => manifest,
     }
+}
+
+/// The carried fields of the manifest that `kubectl apply` last stored.
+pub(crate) fn last_applied(stored: &Value) -> Option<Value> {
+    let whole = serde_json::from_str(stored["metadata"]["annotations"][LAST_APPLIED].as_str()?).ok()?;
+    let mut kept = serde_json::json!({});
+    for path in CARRIED {
+        carry(&mut kept, &whole, path);
+    }
+    Some(kept)
 }
 
 /// Copies a stored field that the manifest leaves out.

@@ -71,12 +71,24 @@ impl Painter {
 
     fn fault(&self, fault: &Fault) -> String {
         let group = Group::with_title(Level::ERROR.primary_title(shown(&fault.to_string())));
-        let group = match snippet(&fault.location, "") {
+        let group = match snippet(&fault.location, "").filter(|_| !is_in_a_secret(&fault.location)) {
             Some(snippet) => group.element(snippet),
             None => group,
         };
         self.0.render(&[group])
     }
+}
+
+/// Goes by the text, since a faulty document has no fields. CI logs are read by more people than Secrets are.
+fn is_in_a_secret(location: &Location) -> bool {
+    let Some(position) = location.position else { return false };
+    let in_document = |number| location.source.line(number).filter(|line| !line.starts_with("---"));
+    let mut lines =
+        (1..=position.line).rev().map_while(in_document).chain((position.line..).map_while(in_document));
+    lines.any(|line| {
+        line.split_once("kind")
+            .is_some_and(|(_, rest)| rest.trim_start_matches([':', ' ', '"', '\'']).starts_with("Secret"))
+    })
 }
 
 fn shown(text: &str) -> String {

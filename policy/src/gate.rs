@@ -140,11 +140,12 @@ fn is_passed_over(context: &Context) -> bool {
     // On create the server clears this field, so there it must not buy a way past the rules.
     let is_going = !metadata["deletionTimestamp"].is_null()
         && (context.request.old().is_some() || context.request.is_stored());
-    // A mirror pod only reports what a kubelet already runs from a file, and no kubelet runs a forged one.
+    // A mirror pod only reports what a kubelet already runs from a file.
     let is_mirror = object["kind"] == "Pod"
         && metadata["annotations"]["kubernetes.io/config.mirror"].is_string()
         && object["spec"]["nodeName"].is_string()
-        && context.request.user.is_none_or(|user| user.username.starts_with("system:node:"));
+        && (context.request.is_stored()
+            || context.request.user.is_some_and(|user| user.username.starts_with("system:node:")));
     is_going
         || is_mirror
         || (context.policy.spec.exempt_namespaces.matches(namespace) && !Policy::is_policy(object))

@@ -24,7 +24,7 @@ use crate::rules::RuleName;
 
 pub(crate) const API_VERSION: &str = "placegate.io/v1";
 pub(crate) const KIND: &str = "SchedulingPolicy";
-const NAME: &str = "default";
+pub(crate) const NAME: &str = "default";
 
 /// A valid SchedulingPolicy. The default is what holds when there is none.
 #[derive(Debug)]

@@ -130,3 +130,46 @@ fn a_bare_queues_yaml_is_a_fact_and_can_itself_be_checked() {
     let found = findings(&project.run("check broken.yaml --policy policy.yaml --facts queues.yaml -o json"));
     assert_eq!(found, ["yunikorn-configs error E_QUEUE_CONFIG_INVALID data[\"queues.yaml\"]"]);
 }
+
+#[test]
+fn an_update_keeps_only_what_the_last_applied_manifest_did_not_own() {
+    let replicas_after = |last_applied: Value, annotations: Value| {
+        let mut stored = merged(deployment("web", 3), json!({"metadata": {"annotations": annotations}}));
+        stored["metadata"]["annotations"]["kubectl.kubernetes.io/last-applied-configuration"] =
+            last_applied.to_string().into();
+        let manifest = merged(deployment("web", 1), "spec: {replicas: null}");
+        let yaml = Project::new()
+            .with("facts.yaml", stream(&[stored]))
+            .pipe("check - -o yaml --facts facts.yaml", &stream(&[manifest]))
+            .ok();
+        yaml.as_str().to_value()["spec"]["replicas"].take()
+    };
+    let parked = json!({"placegate.io/parked": "summer"});
+    assert_eq!(replicas_after(json!({}), json!({})), 3);
+    assert_eq!(replicas_after(json!({"spec": {"replicas": 3}}), json!({})), Value::Null);
+    assert_eq!(replicas_after(json!({}), parked.clone()), 0);
+    assert_eq!(replicas_after(json!({"metadata": {"annotations": parked}}), parked.clone()), 3);
+}
+
+#[test]
+fn what_the_cluster_would_refuse_does_not_pass_in_silence() {
+    let misnamed = merged(policy("{}"), "metadata: {name: other}");
+    assert_eq!(check(&[misnamed], &[]), ["other error E_POLICY_INVALID metadata.name"]);
+    let mirror = merged(
+        pod("web"),
+        "{metadata: {annotations: {kubernetes.io/config.mirror: x}}, spec: {nodeName: gone}}",
+    );
+    assert_eq!(check(&[mirror], &[node("a", &[])]), ["web error E_PLACEMENT_UNSATISFIABLE spec.nodeName"]);
+    let removed =
+        Project::new().pipe("check -", &stream(&[merged(deployment("web", 1), "apiVersion: apps/v1beta2")]));
+    assert_eq!(removed.code, Some(2));
+    assert_contains(&removed.stderr, "did you mean Deployment in apps/v1?");
+}
+
+#[test]
+fn a_fault_in_a_secret_does_not_show_its_value() {
+    let output = Project::new()
+        .pipe("check -", "apiVersion: v1\nstringData:\n  key: a\n  key: hunter2\nkind: Secret\n");
+    assert_contains(&output.stderr, "<stdin>:4");
+    assert!(!output.stderr.contains("hunter2"), "{output:?}");
+}

@@ -21,3 +21,4 @@ mod reload;
 mod revision_scope;
 mod rules;
 mod stand_in;
+mod watches;

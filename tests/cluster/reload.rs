@@ -44,7 +44,7 @@ fn a_bad_policy_is_refused_with_its_field_path() {
 
     cluster.apply(policy(BAD)).refused("spec.exceptions[0].reason");
     let misspelt = policy("priority: [{className: a, match: {nmes: [web]}}]");
-    let output = cluster.kubectl(&["apply", "-f", "-"], &misspelt.to_string());
+    let output = cluster.kubectl(&["apply", "--validate=false", "-f", "-"], &misspelt.to_string());
     assert_eq!(output.code, Some(1));
     assert!(output.stderr.contains("spec.priority[0].match"), "{output:?}");
     assert_eq!(deadline_in_force(&cluster), 60);

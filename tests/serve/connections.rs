@@ -7,7 +7,7 @@ use std::sync::Arc;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Bytes;
 use hyper_util::rt::{TokioExecutor, TokioIo};
-use placegate_testbed::{Review, Server, cron_job, wait_until};
+use placegate_testbed::{Review, Scratch, Server, cron_job, placegate_binary, wait_until};
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
@@ -103,6 +103,28 @@ fn hundreds_of_slow_idle_and_broken_clients_keep_no_one_out() {
     drop((silent, stalled));
     assert_eq!(derived_deadline(&server), 300);
     assert!(server.metric("placegate_panics_total", &[]) < 1.0);
+}
+
+#[test]
+fn idle_connections_make_way_when_there_is_no_room_for_more() {
+    let scratch = Scratch::default();
+    let limited = scratch.write(
+        "limited",
+        &format!("#!/bin/sh\nulimit -n 100\nexec '{}' \"$@\"\n", placegate_binary().display()),
+    );
+    std::fs::set_permissions(&limited, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let server = Server::standalone_from(limited.as_ref(), &[]);
+    let config = client_config(&server, "http/1.1");
+    let used_once = |_| {
+        let mut stream = shake_hands(&server, &config);
+        stream.write_all(head(0).as_bytes()).unwrap();
+        assert!(answer(&mut stream).starts_with("HTTP/1.1 400"));
+        stream
+    };
+    let idle: Vec<_> = (0..150).map(used_once).collect();
+    assert_eq!(derived_deadline(&server), 300);
+    assert!(server.metric("placegate_shed_total", &[]) > 0.0);
+    drop(idle);
 }
 
 #[test]

@@ -45,6 +45,14 @@ fn bad_requests_get_a_clear_status_and_the_server_goes_on() {
 }
 
 #[test]
+fn a_number_out_of_range_is_left_for_the_api_server_to_refuse() {
+    let answer = Server::standalone(&[])
+        .reviewer()
+        .send("/mutate", &Review::create(merged(deployment("web", 1), "spec: {replicas: -1}")));
+    assert!(answer.allowed && answer.patch.is_empty(), "{answer:?}");
+}
+
+#[test]
 fn a_large_object_full_of_braces_in_its_text_is_judged() {
     let large = merged(
         cron_job("backup"),

@@ -4,6 +4,7 @@ mod body;
 mod decide;
 mod failure;
 mod journal;
+mod reader;
 mod review;
 #[cfg(test)]
 mod tests;
@@ -21,8 +22,8 @@ use placegate_policy::{Facts, Gate, Scope, Unreadable, Verdict};
 use tokio::sync::{mpsc, watch};
 
 pub(crate) use body::Budget;
-pub(crate) use decide::Reader;
 use failure::Failure;
+pub(crate) use reader::Reader;
 use review::Review;
 
 use crate::events::Notice;
@@ -59,14 +60,19 @@ pub(crate) fn router(admission: Admission) -> Router {
             admission.handle(phase, scope, step, request).await
         })
     };
-    let (mutate, validate): (Step, Step) =
-        (|gate, request| gate.mutate(request), |gate, request| gate.validate(request));
+    let validate: Step = |gate, request| gate.validate(request);
     Router::new()
         .route("/mutate", route(Phase::Mutate, Scope::AllRules, mutate))
         .route("/mutate/acme", route(Phase::Mutate, Scope::AcmeOnly, mutate))
         .route("/validate", route(Phase::Validate, Scope::AllRules, validate))
         .route("/validate/acme", route(Phase::Validate, Scope::AcmeOnly, validate))
         .with_state(Arc::new(admission))
+}
+
+/// The API server checks ranges between the two steps, and its message on `replicas: -1` beats a failed call.
+fn mutate(gate: &Gate, request: &placegate_policy::Request) -> Result<Verdict, Unreadable> {
+    gate.mutate(request)
+        .or_else(|fault| if fault.is_out_of_range() { Ok(Verdict::default()) } else { Err(fault) })
 }
 
 impl Admission {

@@ -29,7 +29,7 @@ pub(crate) fn feeds() -> impl Iterator<Item = Feed> {
 }
 
 impl Feed {
-    /// Runs for ever. `loaded` fires when the first list is in.
+    /// Runs for ever. `loaded` fires when the first list is in, or for a custom kind has failed.
     pub(crate) async fn follow(
         self,
         cluster: Cluster,
@@ -64,6 +64,8 @@ impl Feed {
             Update::Current => health.set_current(),
             Update::Behind => {
                 listed.clear();
+                // Its conversion webhook may itself be waiting for the gate, as when a cluster starts from zero.
+                loaded.take_if(|_| self.kind.is_custom()).map(|loaded| loaded.send(()));
                 health.set_behind();
             }
         };

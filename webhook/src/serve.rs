@@ -93,7 +93,7 @@ pub async fn serve(mut options: Options) -> Result<(), Error> {
     };
     let mut tasks = JoinSet::new();
     let first_loads = start_sources(&options, cluster.as_ref(), &installer, &mut tasks)?;
-    let keeper = Arc::new(Keeper::start(certificate_settings(&options, cluster.as_ref())?).await?);
+    let keeper = Arc::new(start_keeper(certificate_settings(&options, cluster.as_ref())?).await?);
     let tls = tls::acceptor(keeper.resolver(), options.client_ca.as_deref()).map_err(Error::Setup)?;
     let stop_signals = [listen_for(SignalKind::terminate())?, listen_for(SignalKind::interrupt())?];
 
@@ -223,6 +223,20 @@ fn certificate_settings(options: &Options, cluster: Option<&Cluster>) -> Result<
     let registration =
         options.registration.as_ref().map(|name| Ok::<_, Error>((client("--registration")?, name.clone())));
     Ok(Settings { source, names, registration: registration.transpose()? })
+}
+
+/// On a cold start the API server may be out of reach for a while, and a crash loop would outlast that.
+async fn start_keeper(settings: Settings) -> Result<Keeper, placegate_certs::Error> {
+    use placegate_certs::Error::{Api, Contended, TimedOut};
+    loop {
+        match Keeper::start(settings.clone()).await {
+            Err(cause @ (Api { .. } | Contended(_) | TimedOut { .. })) => {
+                tracing::warn!(%cause, "no certificate yet; trying again")
+            }
+            outcome => return outcome,
+        }
+        sleep(Duration::from_secs(1)).await;
+    }
 }
 
 async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Error> {

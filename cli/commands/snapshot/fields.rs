@@ -3,7 +3,7 @@
 use placegate_policy::{FactKind, Policy};
 use serde_json::{Map, Value, json};
 
-use crate::inventory::{Object, Registration, policy_in_force};
+use crate::inventory::{LAST_APPLIED, Object, Registration, last_applied, policy_in_force};
 
 /// Annotations are kept by these parts of their keys. Others hold whole manifests, addresses or timestamps.
 const ANNOTATIONS: [&str; 8] = [
@@ -73,6 +73,17 @@ pub(super) fn trim(object: &Object, trim_pod: impl Fn(&Value) -> Value) -> Optio
     }
     json_patch::merge(&mut kept, &pick(&whole, listed_fields(kind)));
     json_patch::merge(&mut kept["metadata"], &metadata(&whole["metadata"]));
+    if let Some(last) = last_applied(&whole).filter(|_| kind.is_workload()) {
+        kept["metadata"]["annotations"][LAST_APPLIED] = last.to_string().into();
+    }
+    // The server makes a Job's selector from its UID.
+    if let Some(spec) = kept
+        .get_mut("spec")
+        .and_then(Value::as_object_mut)
+        .filter(|_| kind == FactKind::Job && whole["spec"]["manualSelector"] != true)
+    {
+        spec.remove("selector");
+    }
     match kind {
         FactKind::Node => trim_node(&whole, &mut kept),
         FactKind::ConfigMap => json_patch::merge(&mut kept, &queue_settings(&whole)),
@@ -102,6 +113,9 @@ fn is_of_use(kind: FactKind, object: &Value) -> bool {
     let may_block_a_rollout = items(terms).any(|term| term["matchLabelKeys"].is_null());
     match kind {
         FactKind::Service => spec["type"] == "LoadBalancer",
+        FactKind::Job => {
+            !items(&object["metadata"]["ownerReferences"]).any(|owner| owner["kind"] == "CronJob")
+        }
         FactKind::ReplicaSet => !is_owned(object) || spec["replicas"] != 0,
         FactKind::Pod if object["metadata"]["deletionTimestamp"].is_string() => false,
         FactKind::Pod => !is_owned(object) || may_block_a_rollout || spec["schedulerName"] == "yunikorn",
@@ -117,6 +131,9 @@ fn metadata(whole: &Value) -> Value {
     let owners =
         "ownerReferences.apiVersion ownerReferences.kind ownerReferences.name ownerReferences.controller";
     let mut kept = pick(whole, &format!("labels {owners}"));
+    if let Some(labels) = kept.get_mut("labels").and_then(Value::as_object_mut) {
+        labels.retain(|key, _| !key.ends_with("controller-uid"));
+    }
     let annotations =
         filtered(&whole["annotations"], |key| ANNOTATIONS.iter().any(|part| key.contains(part)));
     if !annotations.is_empty() {

@@ -71,12 +71,14 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         namespaces:
                           description: Namespaces (globs).
                           items:
@@ -107,15 +109,19 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                 type: object
+                x-kubernetes-preserve-unknown-fields: true
               exceptions:
                 description: Workloads for which one rule neither patches nor refuses.
                 items:
@@ -159,12 +165,14 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         namespaces:
                           description: Namespaces (globs).
                           items:
@@ -195,13 +203,16 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     reason:
                       description: Why the exception exists.
                       type: string
@@ -226,6 +237,7 @@ spec:
                   - rule
                   - reason
                   type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 type: array
               exemptNamespaces:
                 description: Namespaces (globs) in which no rule runs.
@@ -258,6 +270,7 @@ spec:
                       - name
                       - nodeSelector
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                   datasets:
                     description: Host paths whose data lives on one node.
@@ -277,6 +290,7 @@ spec:
                       - node
                       - path
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                   inventory:
                     description: "Whether more nodes may appear: `complete` (no), `open` (yes) or `auto` (if an autoscaler is seen)."
@@ -325,10 +339,12 @@ spec:
                             - key
                             - effect
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           type: array
                       required:
                       - name
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                   pins:
                     description: Workloads that an operator has tied to a node. The first match wins.
@@ -373,12 +389,14 @@ spec:
                                     - key
                                     - operator
                                     type: object
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: array
                                 matchLabels:
                                   additionalProperties:
                                     type: string
                                   type: object
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             namespaces:
                               description: Namespaces (globs).
                               items:
@@ -409,13 +427,16 @@ spec:
                                     - key
                                     - operator
                                     type: object
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: array
                                 matchLabels:
                                   additionalProperties:
                                     type: string
                                   type: object
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         node:
                           description: The node that replaces the workload's own node selection.
                           type: string
@@ -425,8 +446,10 @@ spec:
                       required:
                       - node
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                 type: object
+                x-kubernetes-preserve-unknown-fields: true
               priority:
                 description: The priority classes to give to pods. The first match wins.
                 items:
@@ -473,12 +496,14 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         namespaces:
                           description: Namespaces (globs).
                           items:
@@ -509,19 +534,23 @@ spec:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                             matchLabels:
                               additionalProperties:
                                 type: string
                               type: object
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     reserved:
                       description: Refuses the class to workloads that match none of its entries.
                       type: boolean
                   required:
                   - className
                   type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 type: array
               rules:
                 description: "Overrides `mode` per rule: `enforce`, `warn`, `audit` or `off`."
@@ -599,6 +628,7 @@ spec:
                     - false
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
+                x-kubernetes-preserve-unknown-fields: true
               startDeadline:
                 description: Settings of the `start-deadline` rule.
                 properties:
@@ -607,6 +637,7 @@ spec:
                     minimum: 0
                     type: integer
                 type: object
+                x-kubernetes-preserve-unknown-fields: true
               trustedControllers:
                 description: Users that make pods on behalf of workloads, besides Kubernetes' own controllers. Replaces the default, which is the controllers of Argo Rollouts and Knative.
                 items:
@@ -669,12 +700,14 @@ spec:
                                     - key
                                     - operator
                                     type: object
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: array
                                 matchLabels:
                                   additionalProperties:
                                     type: string
                                   type: object
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             namespaces:
                               description: Namespaces (globs).
                               items:
@@ -705,14 +738,18 @@ spec:
                                     - key
                                     - operator
                                     type: object
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: array
                                 matchLabels:
                                   additionalProperties:
                                     type: string
                                   type: object
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                       type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     type: array
                   namespace:
                     description: Where YuniKorn and its ConfigMaps live; `yunikorn` by default.
@@ -721,7 +758,9 @@ spec:
                     description: Refuses a container without CPU and memory requests.
                     type: boolean
                 type: object
+                x-kubernetes-preserve-unknown-fields: true
             type: object
+            x-kubernetes-preserve-unknown-fields: true
           status:
             properties:
               conditions:

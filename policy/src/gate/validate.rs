@@ -9,7 +9,7 @@ use crate::facts::{Autoscaler, Fact, FactKind, Service};
 use crate::finding::{Finding, NotChecked, Report};
 use crate::k8s::{Unreadable, group_and_kind, key_path, read_at};
 use crate::lookup::Lookup;
-use crate::policy::Policy;
+use crate::policy::{self, Policy};
 use crate::request::{Operation, Request};
 use crate::rules::RuleName;
 use crate::verdict::Verdict;
@@ -214,17 +214,21 @@ fn policy(context: &Context) -> Verdict {
     let object = context.request.object;
     // A bad policy that got stored can still have its metadata edited.
     let is_unchanged = context.request.old().is_some_and(|old| old["spec"] == object["spec"]);
-    let faults = Policy::from_object(object).err().unwrap_or_default().into_iter().map(|fault| {
-        let help = "Correct the field. The policy in force stays as it is.";
-        let mut finding = Finding {
-            rule: "policy",
-            ..Finding::new(Code::PolicyInvalid, &fault.path, fault.to_string(), help)
-        };
-        if is_unchanged {
-            finding.admit_because("it is no worse than before");
-        }
-        finding
+    let misnamed = (object["metadata"]["name"] != policy::NAME).then(|| {
+        Unreadable::new("metadata.name", format!("the gate reads only the policy named {}", policy::NAME))
     });
+    let faults =
+        Policy::from_object(object).err().unwrap_or_default().into_iter().chain(misnamed).map(|fault| {
+            let help = "Correct the field. The policy in force stays as it is.";
+            let mut finding = Finding {
+                rule: "policy",
+                ..Finding::new(Code::PolicyInvalid, &fault.path, fault.to_string(), help)
+            };
+            if is_unchanged {
+                finding.admit_because("it is no worse than before");
+            }
+            finding
+        });
     Verdict { examined: true, findings: faults.collect(), ..Verdict::default() }
 }
 

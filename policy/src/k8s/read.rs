@@ -17,6 +17,11 @@ pub struct Unreadable {
 }
 
 impl Unreadable {
+    /// Whether the field has the right type, and a value that no such field can have.
+    pub fn is_out_of_range(&self) -> bool {
+        self.cause.starts_with("invalid value: integer")
+    }
+
     pub(crate) fn new(path: impl Into<String>, cause: impl Into<String>) -> Self {
         Self { path: path.into(), cause: cause.into() }
     }

@@ -78,11 +78,14 @@ pub fn json_schema() -> Value {
 
 /// Rewrites one schema into the structural subset that a CRD takes.
 fn make_structural(fields: &mut Map<String, Value>) {
-    if fields.get("additionalProperties") == Some(&Value::Bool(false)) {
-        fields.remove("additionalProperties");
-    }
     if fields.contains_key(OPEN_TYPE) {
         fields.remove("type");
+    }
+    // The server would drop a misspelt field, and `match: {name: [a]}` would then match everything. Kept, it
+    // reaches the gate, which refuses it.
+    if fields.get("additionalProperties") == Some(&Value::Bool(false)) {
+        fields.remove("additionalProperties");
+        fields.insert(OPEN_TYPE.to_owned(), true.into());
     }
     if let Some(Value::Array(types)) = fields.get("type") {
         fields.insert("type".to_owned(), types.first().cloned().unwrap_or_default());

@@ -12,17 +12,15 @@ use super::Failure;
 const LARGEST_BODY: usize = 8 << 20;
 /// The API server gives up on a review long before this.
 const SLOWEST_BODY: Duration = Duration::from_secs(5);
-/// Most reviews fit in this. These bytes have a budget of their own, so large bodies cannot starve them.
-const ORDINARY_BODY: usize = 32 << 10;
-const BUDGET: usize = 32 << 20;
+/// A body's bytes up to each size draw on a budget of their own, so that larger bodies cannot starve smaller
+/// ones. Most reviews fit in the first.
+const TIERS: [usize; 3] = [32 << 10, 256 << 10, LARGEST_BODY];
+const BUDGET_OF_A_TIER: usize = 24 << 20;
 /// Parsed, a map costs hundreds of bytes however short its text. Real objects stay far below this many.
 const MOST_MAPS: usize = 100_000;
 const MOST_VALUES: usize = 1_000_000;
 
-pub(crate) struct Budget {
-    ordinary: Semaphore,
-    large: Semaphore,
-}
+pub(crate) struct Budget([Semaphore; TIERS.len()]);
 
 /// A whole body, and its share of the budget.
 pub(crate) struct Held<'a> {
@@ -32,7 +30,7 @@ pub(crate) struct Held<'a> {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { ordinary: Semaphore::new(BUDGET), large: Semaphore::new(BUDGET) }
+        Self(TIERS.map(|_| Semaphore::new(BUDGET_OF_A_TIER)))
     }
 }
 
@@ -72,8 +70,8 @@ impl Budget {
     fn take<'a>(&'a self, held: &mut Held<'a>, data: &[u8]) -> Result<(), Failure> {
         /// Each piece costs a permit's worth of memory too, which a byte at a time must not get for free.
         const OVERHEAD: usize = size_of::<SemaphorePermit>();
-        let budget =
-            if held.bytes.len() + data.len() <= ORDINARY_BODY { &self.ordinary } else { &self.large };
+        let tier = TIERS.partition_point(|size| *size < held.bytes.len() + data.len());
+        let budget = self.0.get(tier).ok_or(Failure::Overloaded)?;
         let cost = u32::try_from(data.len() + OVERHEAD).unwrap_or(u32::MAX);
         held.permits.push(budget.try_acquire_many(cost).map_err(|_| Failure::Overloaded)?);
         held.bytes.extend_from_slice(data);

@@ -1,8 +1,8 @@
 //! The accept loop. No client, however slow or numerous, may keep another from being served.
 
+use std::convert::Infallible;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use axum::Router;
 use axum::http::{HeaderValue, Request, Version, header};
@@ -18,6 +18,7 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
+use super::activity::Activity;
 use super::ops::Stage;
 use crate::metrics::Metrics;
 
@@ -25,7 +26,7 @@ const MOST_CONNECTIONS: usize = 2048;
 const SLOWEST_HANDSHAKE: Duration = Duration::from_secs(10);
 /// Longer than the API server keeps an idle connection, so that it is never handed one that is just closing.
 const LONGEST_IDLE: Duration = Duration::from_mins(2);
-/// When connections run short, those this old that have yet to send a request make way.
+/// When connections run short, those that have been idle this long make way.
 const GRACE_UNDER_PRESSURE: Duration = Duration::from_millis(500);
 const PAUSE_UNDER_PRESSURE: Duration = Duration::from_millis(20);
 const LONGEST_CLOSE: Duration = Duration::from_secs(4);
@@ -74,57 +75,47 @@ impl Listener {
     async fn attend(self: Arc<Self>, stream: TcpStream) {
         // Without it, answers can wait 40 ms for an acknowledgement; failing to set it loses only that.
         let _ = stream.set_nodelay(true);
-        let is_active = Arc::new(AtomicBool::new(false));
+        let activity = Activity::new();
         let serve = async {
             match &self.tls {
-                None => self.serve(stream, &is_active).await,
+                None => self.serve(stream, &activity).await,
                 Some(tls) => {
                     if let Ok(Ok(stream)) = timeout(SLOWEST_HANDSHAKE, tls.accept(stream)).await {
-                        self.serve(stream, &is_active).await;
+                        self.serve(stream, &activity).await;
                     }
                 }
             }
         };
         tokio::select! {
             () = serve => {}
-            () = self.outstay(&is_active) => {}
+            () = self.outstay(&activity) => {}
         }
     }
 
-    /// Ends when the connection has sent no request for too long, or none at all while others need room.
-    async fn outstay(&self, is_active: &AtomicBool) {
-        let opened = Instant::now();
-        while timeout(LONGEST_IDLE.saturating_sub(opened.elapsed()), self.pressure.notified()).await.is_ok() {
-            if !is_active.load(Ordering::Relaxed) && opened.elapsed() > GRACE_UNDER_PRESSURE {
+    /// Ends when the connection has been idle for too long, or for a moment while others need room.
+    async fn outstay(&self, activity: &Activity) {
+        loop {
+            let pressure =
+                timeout(LONGEST_IDLE.saturating_sub(activity.idle_time()), self.pressure.notified()).await;
+            if activity.idle_time() >= if pressure.is_ok() { GRACE_UNDER_PRESSURE } else { LONGEST_IDLE } {
                 return;
             }
         }
-        while is_active.swap(false, Ordering::Relaxed) {
-            sleep(LONGEST_IDLE).await;
-        }
     }
 
-    async fn serve(
-        &self,
-        stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
-        is_active: &Arc<AtomicBool>,
-    ) {
-        let (routes, stage, is_active) =
-            (TowerToHyperService::new(self.router.clone()), self.stage.clone(), Arc::clone(is_active));
-        let is_http2 = Arc::new(AtomicBool::new(false));
-        let seen_http2 = Arc::clone(&is_http2);
-        let service = service_fn(move |request: Request<Incoming>| {
-            is_active.store(true, Ordering::Relaxed);
-            seen_http2.store(request.version() == Version::HTTP_2, Ordering::Relaxed);
-            let closes = request.version() != Version::HTTP_2 && *stage.borrow() >= Stage::Draining;
-            let answer = routes.call(request);
+    async fn serve(&self, stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static, activity: &Activity) {
+        let routes = TowerToHyperService::new(self.router.clone());
+        let service = service_fn(|request: Request<Incoming>| {
+            let is_http2 = request.version() == Version::HTTP_2;
+            let closes = !is_http2 && *self.stage.borrow() >= Stage::Draining;
+            let (busy, answer) = (activity.begin(is_http2), routes.call(request));
             async move {
-                answer.await.map(|mut response| {
-                    if closes {
-                        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
-                    }
-                    response
-                })
+                let mut response = answer.await?;
+                drop(busy);
+                if closes {
+                    response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+                }
+                Ok::<_, Infallible>(response)
             }
         });
         let mut builder = Builder::new(TokioExecutor::new());
@@ -134,7 +125,7 @@ impl Listener {
         // HTTP/2 can say goodbye without a race. HTTP/1.1 can only do so in an answer, so it waits for one.
         let goodbye = async {
             self.reach(Stage::Draining).await;
-            if !is_http2.load(Ordering::Relaxed) {
+            if !activity.is_http2() {
                 self.reach(Stage::Closed).await;
             }
         };
