@@ -2,6 +2,7 @@
 
 mod assess;
 mod derive;
+mod indirect;
 mod validate;
 
 use std::borrow::Cow;

@@ -16,5 +16,6 @@ mod metrics;
 mod policy_source;
 mod serve;
 mod server;
+mod stage;
 
 pub use serve::{Certificates, Error, Options, serve};

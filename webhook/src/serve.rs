@@ -1,18 +1,21 @@
 //! Puts the server together, and takes it through its life.
 
+mod options;
+
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
 use placegate_certs::{Keeper, Settings, Source};
-use placegate_policy::{Facts, Policy};
+use placegate_policy::Policy;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::{Notify, oneshot, watch};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
+
+pub use options::{Certificates, Options};
 
 use crate::admission::{self, Admission, Budget, Reader};
 use crate::cluster::{self, Cluster};
@@ -21,47 +24,10 @@ use crate::metrics::Metrics;
 use crate::policy_source::file::PolicyFile;
 use crate::policy_source::{Installer, resource};
 use crate::server::listener::Listener;
-use crate::server::ops::{self, Ops, Stage};
+use crate::server::ops::{self, Ops};
 use crate::server::tls;
+use crate::stage::{Stage, become_ready, shut_down};
 use crate::{events, fact_source};
-
-/// How to run the server.
-#[derive(Debug)]
-pub struct Options {
-    /// The policy file. Without one, a cluster's SchedulingPolicy counts, or else the defaults.
-    pub policy: Option<PathBuf>,
-    /// The facts to start with. In a cluster, each watch replaces those of its kind.
-    pub facts: Facts,
-    /// The cluster to watch. Without one, the cluster that the process runs in, if any.
-    pub kubeconfig: Option<PathBuf>,
-    /// Where to serve admission reviews.
-    pub listen: SocketAddr,
-    /// Where to serve probes and metrics.
-    pub ops_listen: SocketAddr,
-    /// The gate's own namespace.
-    pub namespace: String,
-    /// Where the certificates are.
-    pub certificates: Certificates,
-    /// The Service through which the API server reaches the gate.
-    pub service: Option<String>,
-    /// The webhook configurations whose `caBundle` to keep.
-    pub registration: Option<String>,
-    /// The CA that must have signed each client's certificate.
-    pub client_ca: Option<PathBuf>,
-    /// How long to go on serving after SIGTERM.
-    pub drain: Duration,
-}
-
-/// Where the serving certificate comes from.
-#[derive(Debug)]
-pub enum Certificates {
-    /// A folder in which the gate keeps its own CA and leaf.
-    Folder(PathBuf),
-    /// A folder that something else keeps.
-    External(PathBuf),
-    /// The name of a Secret in which the gate keeps its own CA and leaf.
-    Secret(String),
-}
 
 /// Why the server could not start, or had to stop.
 #[derive(Debug, thiserror::Error)]
@@ -231,7 +197,7 @@ async fn start_keeper(settings: Settings) -> Result<Keeper, placegate_certs::Err
     loop {
         match Keeper::start(settings.clone()).await {
             Err(cause @ (Api { .. } | Contended(_) | TimedOut { .. })) => {
-                tracing::warn!(%cause, "no certificate yet; trying again")
+                tracing::warn!(%cause, "no certificate yet; trying again");
             }
             outcome => return outcome,
         }
@@ -248,43 +214,4 @@ async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Error> {
 
 fn listen_for(kind: SignalKind) -> Result<Signal, Error> {
     signal(kind).map_err(|cause| Error::Setup(format!("cannot handle signals: {cause}")))
-}
-
-async fn become_ready(keeper: &Keeper, stage: &watch::Sender<Stage>) {
-    // A signal during start-up has moved the stage on already.
-    let advance = |next| stage.send_if_modified(|now| *now < next && std::mem::replace(now, next) != next);
-    advance(Stage::AwaitingTrust);
-    while !keeper.trusted() {
-        sleep(Duration::from_millis(50)).await;
-    }
-    if advance(Stage::Ready) {
-        tracing::info!("ready");
-    }
-}
-
-/// Waits for a signal, and then drains. Endpoints take a moment to drop an unready pod, so clients are sent
-/// away only in the second half. A second signal cuts it short.
-async fn shut_down(
-    [mut terminate, mut interrupt]: [Signal; 2],
-    stage: &watch::Sender<Stage>,
-    drain: Duration,
-) {
-    let mut signalled = async || {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    };
-    signalled().await;
-    tracing::info!(seconds = drain.as_secs(), "draining");
-    let drained = async {
-        for next in [Stage::Leaving, Stage::Draining] {
-            stage.send_replace(next);
-            sleep(drain / 2).await;
-        }
-    };
-    tokio::select! {
-        () = drained => {}
-        () = signalled() => {}
-    }
 }

@@ -1,23 +1,11 @@
-//! What the gate does for every rule alike: modes, exceptions, trust, and never trapping anyone.
+//! What the gate does for every rule alike: modes, exceptions, and never trapping anyone.
 
 use placegate_policy::{FactKind, Lookup, Operation, Request, Scope, Severity, Target};
 use serde_json::{Value, json};
 
-use crate::support::{World, controller, create, documents, summary, update, user};
+use crate::support::{World, controller, create, one, one_node, summary, update, user};
 
 const NO_ROOM: &str = "E_PLACEMENT_UNSATISFIABLE spec.replicas";
-const RESERVED: &str =
-    "{priority: [{className: critical, reserved: true, match: {names: [auth], kinds: [Deployment]}}]}";
-
-fn one(yaml: &str) -> Value {
-    documents(yaml).remove(0)
-}
-
-fn one_node() -> World {
-    World::of(&[one(
-        "{apiVersion: v1, kind: Node, metadata: {name: a, labels: {kubernetes.io/hostname: a}}}",
-    )])
-}
 
 /// Each replica needs a node of its own.
 fn web(replicas: u32) -> Value {
@@ -26,22 +14,6 @@ fn web(replicas: u32) -> Value {
           selector: {{matchLabels: {{app: web}}}},
           template: {{metadata: {{labels: {{app: web}}, annotations: {{placegate.io/across: node}}}}}}}}}}"
     ))
-}
-
-fn owned(kind: &str, name: &str, owner: (&str, &str, &str)) -> Value {
-    let api_version = |kind| if kind == "Pod" { "v1" } else { "apps/v1" };
-    let reference = json!({"apiVersion": "apps/v1", "kind": owner.0, "name": owner.1, "uid": owner.2, "controller": true});
-    json!({"apiVersion": api_version(kind), "kind": kind, "metadata": {"name": name, "uid": name, "ownerReferences": [reference]}, "spec": {}})
-}
-
-fn auth_with_a_replica_set(claimed_uid: &str) -> World {
-    let deployment = one("{apiVersion: apps/v1, kind: Deployment, metadata: {name: auth, uid: real}}");
-    World::of(&[deployment, owned("ReplicaSet", "set", ("Deployment", "auth", claimed_uid))])
-        .with_policy(RESERVED)
-}
-
-fn class_for(world: &World, pod: &Value, by: &placegate_policy::User) -> Value {
-    world.gate().check(&Request { user: Some(by), ..create(pod) }).unwrap().object["spec"]["priorityClassName"].clone()
 }
 
 #[test]
@@ -120,111 +92,6 @@ fn only_a_refusal_asks_for_the_nodes_again() {
 }
 
 #[test]
-fn only_a_trusted_controller_vouches_for_an_owner() {
-    let (world, pod) = (auth_with_a_replica_set("real"), owned("Pod", "pod", ("ReplicaSet", "set", "set")));
-    for trusted in [
-        controller("replicaset-controller"),
-        user("system:kube-controller-manager"),
-        user("system:serviceaccount:argo-rollouts:argo-rollouts"),
-    ] {
-        assert_eq!(class_for(&world, &pod, &trusted), "critical", "{trusted:?}");
-    }
-    for untrusted in [user("ada"), controller("helm-traefik")] {
-        assert_eq!(class_for(&world, &pod, &untrusted), Value::Null, "{untrusted:?}");
-    }
-}
-
-#[test]
-fn listed_controllers_replace_the_default_ones() {
-    let world = auth_with_a_replica_set("real").with_policy(&RESERVED.replacen(
-        '{',
-        "{trustedControllers: [operator], ",
-        1,
-    ));
-    let pod = owned("Pod", "pod", ("ReplicaSet", "set", "set"));
-    assert_eq!(class_for(&world, &pod, &user("operator")), "critical");
-    assert_eq!(
-        class_for(&world, &pod, &user("system:serviceaccount:argo-rollouts:argo-rollouts")),
-        Value::Null
-    );
-}
-
-#[test]
-fn an_owner_with_another_uid_is_read_live_and_not_believed() {
-    let (world, pod, by) = (
-        auth_with_a_replica_set("forged"),
-        owned("Pod", "pod", ("ReplicaSet", "set", "set")),
-        controller("replicaset-controller"),
-    );
-    assert_eq!(class_for(&world, &pod, &by), Value::Null);
-    let verdict = world.check(&Request { user: Some(&by), ..create(&pod) });
-    assert!(verdict.lookups().any(|lookup| lookup.kind == FactKind::Deployment && lookup.target == Target::Name("auth".into())));
-}
-
-#[test]
-fn a_knative_pod_is_known_by_its_service() {
-    let mut deployment = owned("Deployment", "hello-1-deployment", ("Revision", "hello-1", "revision"));
-    deployment["metadata"]["ownerReferences"][0]["apiVersion"] = json!("serving.knative.dev/v1");
-    deployment["metadata"]["labels"] = json!({"serving.knative.dev/service": "hello"});
-    let set = owned("ReplicaSet", "set", ("Deployment", "hello-1-deployment", "hello-1-deployment"));
-    let mut world = World::of(&[deployment, set])
-        .with_policy("priority: [{className: web, match: {names: [hello], kinds: [Service]}}]");
-    let (mut pod, by) =
-        (owned("Pod", "pod", ("ReplicaSet", "set", "set")), controller("replicaset-controller"));
-    assert_eq!(class_for(&world, &pod, &by), Value::Null);
-    world.add(&one("{apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: hello}}"));
-    assert_eq!(class_for(&world, &pod, &by), "web");
-
-    pod["metadata"]["labels"] =
-        json!({"placegate.io/across": "node", "serving.knative.dev/service": "hello", "revision": "1"});
-    let admitted = world.gate().check(&Request { user: Some(&by), ..create(&pod) }).unwrap().object;
-    let term =
-        &admitted["spec"]["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"][0];
-    assert_eq!(term["labelSelector"], json!({"matchLabels": {"serving.knative.dev/service": "hello"}}));
-}
-
-#[test]
-fn an_owner_that_no_controller_would_have_is_not_followed() {
-    let agent = one("{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent, uid: real}}");
-    let world = World::of(&[agent, owned("ReplicaSet", "set", ("DaemonSet", "agent", "real"))])
-        .with_policy("priority: [{className: daemon, match: {kinds: [DaemonSet]}}]");
-    assert_eq!(
-        class_for(
-            &world,
-            &owned("Pod", "pod", ("ReplicaSet", "set", "set")),
-            &controller("replicaset-controller")
-        ),
-        Value::Null
-    );
-}
-
-#[test]
-fn the_garbage_collector_can_orphan_what_only_its_owner_was_allowed() {
-    let (world, by) = (auth_with_a_replica_set("real"), controller("generic-garbage-collector"));
-    let mut old = owned("ReplicaSet", "set", ("Deployment", "auth", "real"));
-    old["spec"] = json!({"template": {"spec": {"priorityClassName": "critical"}}});
-    let mut new = old.clone();
-    new["metadata"]["ownerReferences"] = json!([]);
-    assert!(!world.check(&create(&new)).allowed());
-    assert!(world.check(&Request { user: Some(&by), ..update(&old, &new) }).allowed());
-}
-
-#[test]
-fn a_replica_set_is_judged_itself_when_its_rollout_could_not_be() {
-    let by = user("system:serviceaccount:argo-rollouts:argo-rollouts");
-    let mut set = owned("ReplicaSet", "set", ("Rollout", "web", "web"));
-    set["metadata"]["ownerReferences"][0]["apiVersion"] = json!("argoproj.io/v1alpha1");
-    set["spec"] = json!({"template": {"spec": {"priorityClassName": "critical"}}});
-    for (kind, is_allowed) in [("Deployment", true), ("PodTemplate", false)] {
-        let rollout = format!(
-            "{{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {{name: web}}, spec: {{workloadRef: {{kind: {kind}}}}}}}"
-        );
-        let world = World::of(&[one(&rollout)]).with_policy(RESERVED);
-        assert_eq!(world.check(&Request { user: Some(&by), ..create(&set) }).allowed(), is_allowed, "{kind}");
-    }
-}
-
-#[test]
 fn a_pod_too_intricate_to_compare_is_admitted_as_written() {
     let labels: Value = (0..300).map(|number| (format!("label-{number}"), "x")).collect();
     let terms = vec![json!({"topologyKey": "site", "labelSelector": {}}); 300];
@@ -235,18 +102,6 @@ fn a_pod_too_intricate_to_compare_is_admitted_as_written() {
     let verdict = one_node().check(&create(&large));
     assert!(matches!(&summary(&verdict)[..], [only] if only.starts_with("W_TERM_NOT_SCOPED")), "{verdict:?}");
     assert!(verdict.not_checked.iter().any(|gap| gap.rule == "placement" && gap.reason.contains("over 512")));
-}
-
-#[test]
-fn a_controllers_pod_is_warned_of_where_a_persons_is_refused() {
-    let mut pod = owned("Pod", "pod", ("ReplicaSet", "set", "set"));
-    pod["spec"]["nodeSelector"] = json!({"site": "moon"});
-    let found = |pod: &Value, by| summary(&one_node().check(&Request { user: Some(&by), ..create(pod) }));
-    let refusal = "E_PLACEMENT_UNSATISFIABLE spec.nodeSelector";
-    assert_eq!(found(&pod, controller("replicaset-controller")), [format!("{refusal} (admitted)")]);
-    assert_eq!(found(&pod, user("ada")), [refusal]);
-    pod["metadata"]["ownerReferences"][0]["kind"] = json!("SparkApplication");
-    assert_eq!(found(&pod, controller("replicaset-controller")), [refusal]);
 }
 
 #[test]

@@ -12,6 +12,16 @@ pub(crate) fn documents(text: &str) -> Vec<Value> {
     placegate_yaml::read(text).unwrap().into_iter().map(|document| document.value).collect()
 }
 
+pub(crate) fn one(yaml: &str) -> Value {
+    documents(yaml).remove(0)
+}
+
+pub(crate) fn one_node() -> World {
+    World::of(&[one(
+        "{apiVersion: v1, kind: Node, metadata: {name: a, labels: {kubernetes.io/hostname: a}}}",
+    )])
+}
+
 pub(crate) fn now() -> Timestamp {
     "2027-01-01T00:00:00Z".parse().unwrap()
 }

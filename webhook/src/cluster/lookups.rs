@@ -8,15 +8,6 @@ use serde_json::Value;
 use super::{Cluster, Error, Selection};
 
 impl Cluster {
-    /// Makes a lookup and brings `facts` up to date with it.
-    ///
-    /// # Errors
-    /// When a request fails.
-    pub async fn look_up(&self, lookup: &Lookup, facts: &mut Facts) -> Result<(), Error> {
-        take_in(facts, lookup, self.fetch(lookup).await?);
-        Ok(())
-    }
-
     pub(crate) async fn fetch(&self, lookup: &Lookup) -> Result<Vec<Fact>, Error> {
         let (kind, namespace) = (lookup.kind.api(), lookup.namespace.as_str());
         let mut facts = Vec::new();

@@ -19,8 +19,8 @@ use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
 use super::activity::Activity;
-use super::ops::Stage;
 use crate::metrics::Metrics;
+use crate::stage::Stage;
 
 const MOST_CONNECTIONS: usize = 2048;
 const SLOWEST_HANDSHAKE: Duration = Duration::from_secs(10);

@@ -12,20 +12,7 @@ use tokio::sync::watch;
 
 use crate::live::Live;
 use crate::metrics::Metrics;
-
-/// The stages of the process's life, in order. It never goes back: a replica that turned unready with the
-/// API server would turn all its peers unready too, and keep the cluster from recovering.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(crate) enum Stage {
-    Loading,
-    AwaitingTrust,
-    Ready,
-    /// Unready, but serving whoever has not heard yet.
-    Leaving,
-    /// Each answer closes its connection, so that clients move to another replica without a failed request.
-    Draining,
-    Closed,
-}
+use crate::stage::Stage;
 
 pub(crate) struct Ops {
     pub(crate) live: Arc<Live>,
