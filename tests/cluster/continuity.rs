@@ -29,7 +29,7 @@ impl Load {
             let in_outage = before % 2 == 1 || before != self.outages.load(SeqCst);
             if CLASSES.contains(&text(&reply.body, "/spec/priorityClassName")) {
                 self.created.fetch_add(1, SeqCst);
-            } else if reply.succeeded() || !in_outage || reply.message().contains("denied the request") {
+            } else if reply.succeeded() || !in_outage || is_the_gates_doing(reply.message()) {
                 self.faults.lock().expect("no panic").push(reply.body.to_string());
             }
             std::thread::sleep(Duration::from_millis(10));
@@ -50,6 +50,13 @@ impl Load {
             self.created.load(SeqCst) >= target
         });
     }
+}
+
+/// While the API server restarts requests fail anyway, but not by a refusal, a bad certificate or a bad answer.
+fn is_the_gates_doing(message: &str) -> bool {
+    let of_a_call = ["x509", "deadline exceeded", "unable to handle", "an error on the server"];
+    message.contains("denied the request")
+        || message.contains("failed calling webhook") && of_a_call.iter().any(|cause| message.contains(cause))
 }
 
 /// Stops the workers even when an assertion fails, since their scope waits for them.

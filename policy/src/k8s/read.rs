@@ -37,9 +37,23 @@ pub(crate) fn read<T: DeserializeOwned>(value: &Value, at: &str) -> Result<T, Un
                 Segment::Map { key } | Segment::Enum { variant: key } => key_path(&path, key),
                 Segment::Unknown => path,
             });
-            Unreadable::new(path, error.inner().to_string())
+            Unreadable::new(path, in_plain_words(error.inner().to_string()))
         })
     })
+}
+
+/// Serde ends its message with the Rust type that it wanted.
+fn in_plain_words(cause: String) -> String {
+    let endings = [
+        ("u32", "a whole number, zero or more"),
+        ("i32", "a whole number"),
+        ("i64", "a whole number"),
+        ("a sequence", "a list"),
+    ];
+    let reworded = endings.iter().find_map(|(rust, plain)| {
+        Some(format!("{}expected {plain}", cause.strip_suffix(rust)?.strip_suffix("expected ")?))
+    });
+    reworded.unwrap_or(cause)
 }
 
 /// Reads the field at a JSON pointer, or its default when it is absent.

@@ -15,6 +15,7 @@ fn a_fault_is_reported_with_its_line_and_cause() {
     for (spec, line, cause) in [
         ("mode: warn\n  mode: audit", 6, "mode"),
         ("mode: warn\n  rulez: {}", 6, "spec.rulez: unknown field"),
+        ("startDeadline: {seconds: '300'}", 5, "expected a whole number"),
         ("mode: strict", 5, "spec.mode: unknown variant"),
         ("rules: {acmee: warn}", 5, "unknown variant `acmee`"),
         ("rules: {acme: on}", 5, "spec.rules.acme: true is not a mode"),

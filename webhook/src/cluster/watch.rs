@@ -16,7 +16,7 @@ use super::{Cluster, Error, Selection, endpoint};
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 /// How often to ask whether a custom kind has been installed.
-const INSTALL_POLL: Duration = Duration::from_secs(2);
+const INSTALL_POLL: Duration = Duration::from_secs(1);
 /// The server is asked to end each watch after this long, so silence beyond it means a dead connection.
 const WATCH_SECONDS: u32 = 120;
 const LONGEST_SILENCE: Duration = Duration::from_secs(WATCH_SECONDS as u64 + 10);
