@@ -1133,11 +1133,6 @@ webhooks:
             - cilium-system
     reinvocationPolicy: IfNeeded
     rules:
-      - operations: [CREATE]
-        apiGroups: [""]
-        apiVersions: [v1]
-        resources: [pods]
-        scope: Namespaced
       - operations: [CREATE, UPDATE]
         apiGroups: ["apps"]
         apiVersions: [v1]
@@ -1156,6 +1151,40 @@ webhooks:
     matchConditions:
       - name: not-being-deleted
         expression: "!has(object.metadata.deletionTimestamp)"
+  - name: pods.placegate.io
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 3
+    failurePolicy: Fail
+    clientConfig:
+      service:
+        namespace: "placegate-system"
+        name: placegate
+        path: /mutate
+        port: 443
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - placegate-system
+            - kube-system
+            - kube-node-lease
+            - yunikorn
+            - zarf
+            - cert-manager
+            - calico-system
+            - tigera-operator
+            - kube-flannel
+            - cilium
+            - cilium-system
+    reinvocationPolicy: IfNeeded
+    rules:
+      - operations: [CREATE]
+        apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods]
+        scope: Namespaced
   - name: acme.placegate.io
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
@@ -1324,7 +1353,40 @@ webhooks:
             - cilium
             - cilium-system
     rules:
-      - operations: [CREATE, UPDATE]
+      - operations: [CREATE]
+        apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods]
+        scope: Namespaced
+  - name: pod-updates.placegate.io
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 3
+    failurePolicy: Fail
+    clientConfig:
+      service:
+        namespace: "placegate-system"
+        name: placegate
+        path: /validate
+        port: 443
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - placegate-system
+            - kube-system
+            - kube-node-lease
+            - yunikorn
+            - zarf
+            - cert-manager
+            - calico-system
+            - tigera-operator
+            - kube-flannel
+            - cilium
+            - cilium-system
+    rules:
+      - operations: [UPDATE]
         apiGroups: [""]
         apiVersions: [v1]
         resources: [pods]
@@ -1334,7 +1396,7 @@ webhooks:
         expression: "!has(object.metadata.deletionTimestamp)"
       - name: more-than-finalizers-or-owners
         expression: >-
-          request.operation == 'CREATE' || object.spec != oldObject.spec ||
+          object.spec != oldObject.spec ||
           object.metadata.?labels != oldObject.metadata.?labels ||
           object.metadata.?annotations != oldObject.metadata.?annotations
   - name: services.placegate.io

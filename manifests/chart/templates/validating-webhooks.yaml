@@ -12,12 +12,16 @@ webhooks:
   - name: pods.placegate.io
     {{- include "placegate.webhook" (list . "/validate" "governed") | nindent 4 }}
     rules:
-      {{- include "placegate.rule" (list "CREATE, UPDATE" "" "v1" "pods") | nindent 6 }}
+      {{- include "placegate.rule" (list "CREATE" "" "v1" "pods") | nindent 6 }}
+  - name: pod-updates.placegate.io
+    {{- include "placegate.webhook" (list . "/validate" "governed") | nindent 4 }}
+    rules:
+      {{- include "placegate.rule" (list "UPDATE" "" "v1" "pods") | nindent 6 }}
     matchConditions:
       {{- include "placegate.notDeleting" . | nindent 6 }}
       - name: more-than-finalizers-or-owners
         expression: >-
-          request.operation == 'CREATE' || object.spec != oldObject.spec ||
+          object.spec != oldObject.spec ||
           object.metadata.?labels != oldObject.metadata.?labels ||
           object.metadata.?annotations != oldObject.metadata.?annotations
   - name: services.placegate.io
