@@ -44,9 +44,14 @@ impl Facts {
         self.entries(kind, namespace).filter_map(|(_, entry)| entry.document.as_deref())
     }
 
+    /// Whether the objects of this kind came from a cluster.
+    pub(crate) fn is_listed(&self, kind: FactKind) -> bool {
+        self.listed[kind as usize]
+    }
+
     /// Whether there is ground to say that an object of this kind is missing.
     pub(crate) fn knows(&self, kind: FactKind) -> bool {
-        self.listed[kind as usize] || !self.tables[kind as usize].is_empty()
+        self.is_listed(kind) || !self.tables[kind as usize].is_empty()
     }
 
     pub(crate) fn nodes(&self) -> &NodeIndex {

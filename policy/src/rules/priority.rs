@@ -1,5 +1,7 @@
 //! `priority`: gives each pod its class, and keeps reserved classes for those they are meant for.
 
+use serde_json::Value;
+
 use super::Rule;
 use crate::code::Code;
 use crate::context::Context;
@@ -26,12 +28,7 @@ impl Rule for Priority {
             entry.class_name.as_str(),
             format!("it matches the policy's priority[{index}]"),
         );
-        // The server filled these in for the old class. It refuses stale values, and fills in absent ones again.
-        for field in ["priority", "preemptionPolicy"] {
-            if workload.pod_json["spec"].get(field).is_some() {
-                edits.remove(format!("/spec/{field}"), "the API server sets it from the class");
-            }
-        }
+        derive_class_values(context, workload, &entry.class_name, edits);
     }
 
     fn judge(&self, context: &Context, workload: &Workload, report: &mut Report) {
@@ -59,6 +56,25 @@ impl Rule for Priority {
         }
         if !is_unset(context, named) {
             judge_reservation(context, workload, report);
+        }
+    }
+}
+
+/// The API server filled in `priority` and `preemptionPolicy` for the old class, and refuses stale values. It
+/// fills in absent ones again, but that change makes it call the gate once more; so a watched class's are set.
+fn derive_class_values(context: &Context, workload: &Workload, class: &str, edits: &mut Edits) {
+    const REASON: &str = "it must agree with the class";
+    let watched =
+        context.facts.priority_class(class).filter(|_| context.facts.is_listed(FactKind::PriorityClass));
+    let values = [
+        ("priority", watched.map(|class| Value::from(class.value))),
+        ("preemptionPolicy", watched.and_then(|class| class.preemption_policy.as_deref()).map(Value::from)),
+    ];
+    for (field, value) in values {
+        match (workload.pod_json["spec"].get(field), value) {
+            (Some(old), Some(new)) if *old != new => edits.set(format!("/spec/{field}"), new, REASON),
+            (Some(_), None) => edits.remove(format!("/spec/{field}"), REASON),
+            _ => {}
         }
     }
 }

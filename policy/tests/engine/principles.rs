@@ -176,3 +176,18 @@ fn a_wrong_type_names_its_field_unless_it_was_stored_that_way() {
         assert!(one_node().check(&update(&broken, &broken)).allowed());
     }
 }
+
+#[test]
+fn a_watched_priority_class_gives_its_values_so_that_the_server_changes_nothing() {
+    let class = one(
+        "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: data}, value: 7, preemptionPolicy: Never}",
+    );
+    let mut world = World::of(&[class]).with_policy("priority: [{className: data}]");
+    world.facts.mark_listed(FactKind::PriorityClass);
+    let pod = one("{apiVersion: v1, kind: Pod, spec: {priority: 0, preemptionPolicy: PreemptLowerPriority}}");
+    let admitted = world.gate().check(&create(&pod)).unwrap().object;
+    assert_eq!(
+        admitted["spec"],
+        json!({"priorityClassName": "data", "priority": 7, "preemptionPolicy": "Never"})
+    );
+}
