@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use placegate_testbed::{Cluster, Gate, GateOptions, Installation, Server, merged, policy, wait_until};
+use placegate_testbed::{Cluster, Gate, GateOptions, Installation, Server, merged, wait_until};
 use serde_json::{Value, json};
 
 use crate::fleet::{self, Fleet};
@@ -26,8 +26,7 @@ pub(crate) fn measure(bench: &Bench) {
     eprintln!("latency: starting a cluster");
     let fleet = Fleet::small(bench);
     let cluster = Cluster::with_api_server_flags(&BUILT_IN_FLAGS);
-    let facts = fleet.infrastructure();
-    for fact in &facts {
+    for fact in fleet.infrastructure() {
         cluster.create(fact).ok();
     }
     let gate = Gate::start_with(&cluster, GateOptions { binary: bench.binary.clone(), ..Default::default() });
@@ -35,9 +34,8 @@ pub(crate) fn measure(bench: &Bench) {
     // Past the test bed's stand-in for the Service, which the other arms do not pay for.
     Installation::redirect(&cluster, gate.replicas()[0].port);
 
-    let facts = cluster.scratch().write("facts.yaml", &fleet::stream(&facts));
-    let policy = cluster.scratch().write("policy.yaml", &policy(fleet.policy()).to_string());
-    let recorded = Server::standalone_from(&bench.binary, &["--facts", &facts, "--policy", &policy]);
+    // It watches the same cluster, so that its patches are the gate's own.
+    let recorded = Server::standalone_from(&bench.binary, &["--kubeconfig", cluster.kubeconfig()]);
     register_arms(&cluster, &recorded);
 
     let count = bench.size(2000);

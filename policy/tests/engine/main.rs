@@ -9,3 +9,4 @@ mod properties;
 mod queue;
 mod recorded_scheduler;
 mod support;
+mod verdicts;
