@@ -122,8 +122,10 @@ fn a_pin_replaces_the_own_selection_until_its_node_is_deleted() {
     assert_eq!(status(&cluster)["pins"][0]["podsElsewhere"], json!([]));
 
     cluster.delete("Node", "a").ok();
+    // A pod that is pinned just before the node goes can never run, and is refused.
     wait_until("the pin lapses", || {
-        cluster.dry_run().create(pod("gateway")).ok()["spec"]["affinity"].is_null()
+        let reply = cluster.dry_run().create(pod("gateway"));
+        reply.succeeded() && reply.body["spec"]["affinity"].is_null()
     });
     assert_eq!(status(&cluster)["pins"][0]["state"], "lapsed");
     assert_eq!(redeploy(&cluster, "gateway"), ["c"]);
