@@ -8,12 +8,12 @@ help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: ## Send the examples to a real gate on loopback; needs only Rust
-	$(CARGO) build --locked --bin placegate --bin demo
-	@$(TARGET)/debug/demo
+	$(CARGO) build --locked --bin placegate --example demo
+	@$(TARGET)/debug/examples/demo
 
 playground: tools ## Run a throwaway control plane behind the gate, until Ctrl-C
-	$(CARGO) build --locked --bin placegate --bin playground
-	@$(TARGET)/debug/playground
+	$(CARGO) build --locked --bin placegate --example playground
+	@$(TARGET)/debug/examples/playground
 
 test: tools ## Run every test, including those against a real control plane
 	$(CARGO) test --locked --no-fail-fast --features cluster-tests

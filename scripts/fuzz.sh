@@ -11,8 +11,8 @@ work=${CARGO_TARGET_DIR:-target}/fuzz
 # Naming the target keeps these flags away from build scripts, which have no libFuzzer to link.
 RUSTFLAGS="-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 -Cdebug-assertions -Coverflow-checks
   -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table
-  -Cllvm-args=-sanitizer-coverage-trace-compares -Copt-level=2"
-RUSTFLAGS=${RUSTFLAGS//$'\n'/} cargo build --locked --package placegate-fuzz \
+  -Cllvm-args=-sanitizer-coverage-trace-compares -Copt-level=2 --cfg fuzzing"
+RUSTFLAGS=${RUSTFLAGS//$'\n'/} cargo build --locked --package placegate-fuzz --example fuzz \
   --features libfuzzer-sys/link_libfuzzer --target "$host" --target-dir "$work"
 
 seed() {
@@ -34,6 +34,6 @@ seed() {
 for target; do
   mkdir -p "$work/$target"
   seed "$target" "$work/$target"
-  FUZZ_TARGET=$target "$work/$host/debug/fuzz" "$work/$target" -max_total_time="${FUZZ_SECONDS:-180}" \
+  FUZZ_TARGET=$target "$work/$host/debug/examples/fuzz" "$work/$target" -max_total_time="${FUZZ_SECONDS:-180}" \
     -max_len=4096 -timeout=5 -artifact_prefix="$work/$target-" 2>&1 | tail -n 25
 done

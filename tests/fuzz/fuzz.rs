@@ -1,9 +1,10 @@
 //! Puts arbitrary text where users' text reaches a parser. `FUZZ_TARGET` names the place. A panic, a hang
 //! or runaway memory is a finding.
 
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
+#![allow(unexpected_cfgs, reason = "scripts/fuzz.sh sets `fuzzing`, and libFuzzer then brings its own main")]
 
-#[path = "../../../webhook/src/admission/review.rs"]
+#[path = "../../webhook/src/admission/review.rs"]
 #[expect(dead_code, reason = "the server uses the rest")]
 mod review;
 
@@ -30,6 +31,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         other => panic!("there is no target {other}"),
     }
 });
+
+#[cfg(not(fuzzing))]
+fn main() {
+    eprintln!("run scripts/fuzz.sh, which links libFuzzer");
+}
 
 fn facts(companion: Option<&Value>) -> Facts {
     let node = json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "a"}, "status": {"capacity": {"cpu": 4}}});
