@@ -17,8 +17,8 @@ use crate::terminal;
 
 const AFTER_HELP: &str = "\
 Examples:
-  placegate serve --policy policy.yaml --facts nodes.yaml --cert-dir certs
-  placegate serve --kubeconfig ~/.kube/config --cert-dir certs
+  placegate serve --policy policy.yaml --facts nodes.yaml
+  placegate serve --kubeconfig ~/.kube/config
 
 It contacts a cluster only when it runs in one or is given --kubeconfig.";
 

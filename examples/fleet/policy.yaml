@@ -18,4 +18,4 @@ spec:
     addressPools: # only the home site can announce these MetalLB addresses
       - {name: lan, nodeSelector: {site: home}}
     pins:
-      - {match: {names: [gateway]}, node: edge-1, reason: holds the uplink}
+      - {match: {namespaces: [edge], names: [gateway]}, node: edge-1, reason: holds the uplink}

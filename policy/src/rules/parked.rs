@@ -72,7 +72,8 @@ impl Rule for Parked {
 }
 
 /// The Deployment controller copies annotations to the current ReplicaSet and never removes them, and
-/// `kubectl rollout undo` copies them back. No person writes the count, so both arriving at once gives it away.
+/// `kubectl rollout undo` copies them back. No person writes the count, and the gate writes it only with zero
+/// replicas, so both annotations arriving on a running Deployment give it away.
 fn is_brought_back_by_a_rollback(context: &Context, workload: &Workload) -> bool {
     let was_running = |old: &Value| {
         old["metadata"]["annotations"][PARKED_ANNOTATION].is_null()
@@ -82,6 +83,7 @@ fn is_brought_back_by_a_rollback(context: &Context, workload: &Workload) -> bool
     workload.kind == FactKind::Deployment
         && workload.is_parked()
         && kept_count(workload.json).is_some()
+        && running_count(workload) > 0
         && context.request.old().is_some_and(was_running)
 }
 

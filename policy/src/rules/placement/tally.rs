@@ -32,9 +32,15 @@ impl<'a> Tally<'a> {
             }
         }
         removed.retain(|(_, nodes)| !nodes.is_empty());
-        // Of equal misses, one that the selectors let through is what the author had in mind.
+        // A miss that the author can mend comes first. Of equal ones, one that the selectors let through is what the author had in mind.
         let nearest = misses.into_iter().min_by_key(|(node, failed)| {
-            (failed.len(), std::cmp::Reverse(failed[0]), shortfall(&constraints[failed[0]], node))
+            let is_beyond_the_author = failed.iter().any(|index| constraints[*index].source.is_some());
+            (
+                is_beyond_the_author,
+                failed.len(),
+                std::cmp::Reverse(failed[0]),
+                shortfall(&constraints[failed[0]], node),
+            )
         });
         let nearest_miss =
             nearest.map(|(node, failed)| (node, failed.iter().map(|index| &constraints[*index]).collect()));
