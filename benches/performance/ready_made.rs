@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use placegate_testbed::Reviewer;
+use placegate_testbed::{Reviewer, tls_provider};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde::Deserialize;
@@ -34,8 +34,7 @@ struct Identity {
 pub(crate) fn start(gate: Reviewer) -> (String, String) {
     let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).expect("a certificate");
     let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, and is what the gate uses")]
-    let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let config = ServerConfig::builder_with_provider(tls_provider());
     let config = config.with_safe_default_protocol_versions().expect("TLS versions").with_no_client_auth();
     let config =
         Arc::new(config.with_single_cert(vec![identity.cert.der().clone()], key.into()).expect("a key pair"));

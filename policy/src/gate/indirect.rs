@@ -126,9 +126,7 @@ pub(super) fn service(context: &Context) -> Result<Verdict, Unreadable> {
             };
             let (Some(with), Some(without)) = (judge(&after), judge(&before)) else { continue };
             // What is wrong with the workload anyway is none of the Service's doing.
-            let is_new = |new: &Finding| {
-                !without.findings.iter().any(|old| old.code == new.code && old.excess >= new.excess)
-            };
+            let is_new = |new: &Finding| !without.has_as_badly(new);
             verdict.findings.extend(with.findings.into_iter().filter(is_new).map(|finding| Finding {
                 message: format!(
                     "for {} {} behind this Service, {}",
