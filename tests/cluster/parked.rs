@@ -48,6 +48,36 @@ fn a_parked_deployment_stops_stays_stopped_and_comes_back_as_it_was() {
 }
 
 #[test]
+fn a_rollback_neither_unparks_nor_parks() {
+    let cluster = two_sites();
+    let _gate = Gate::start(&cluster);
+    let revision = |number: &str| {
+        wait_until("the controller has seen it", || {
+            let stored = cluster.get("Deployment", "forum").ok();
+            stored["metadata"]["annotations"]["deployment.kubernetes.io/revision"] == number
+                && stored["status"]["observedGeneration"] == stored["metadata"]["generation"]
+        });
+    };
+    let undo = || {
+        cluster.kubectl(&["rollout", "undo", "deployment/forum"], "").ok();
+        cluster.get("Deployment", "forum").ok()
+    };
+    cluster.create(deployment("forum", 2)).ok();
+    revision("1");
+    cluster.patch("Deployment", "forum", "spec: {template: {metadata: {annotations: {version: b}}}}").ok();
+    revision("2");
+    cluster.patch("Deployment", "forum", PARK).ok();
+    revision("2");
+
+    let undone = undo();
+    assert_eq!(undone["spec"]["template"]["metadata"]["annotations"], Value::Null);
+    assert_eq!(counts(&undone), (Some(0), Some("2")));
+    revision("3");
+    assert_eq!(counts(&cluster.patch("Deployment", "forum", UNPARK).ok()), (Some(2), None));
+    assert_eq!(counts(&undo()), (Some(2), None));
+}
+
+#[test]
 fn applying_a_parked_manifest_again_keeps_it_parked() {
     let cluster = Cluster::start();
     let _gate = Gate::start(&cluster);

@@ -25,8 +25,16 @@ impl Rule for Parked {
             }
             return;
         }
+        if let Some(old) = old.filter(|old| is_dropped_by_a_rollback(old, workload))
+            && let Some((reason, count)) = old.parked().zip(old.parked_count())
+        {
+            let why = "a rollback does not unpark a workload";
+            edits.set_annotation(PARKED_ANNOTATION, reason, why);
+            edits.set_annotation(PARKED_REPLICAS_ANNOTATION, &count.to_string(), why);
+            return;
+        }
         let (kept, running) = (workload.parked_count(), switch.running());
-        // `kubectl replace` and `kubectl rollout undo` drop annotations.
+        // `kubectl replace` drops annotations.
         let remembered = kept.or_else(|| old?.parked_count());
         if workload.parked().is_some() {
             // Even where the refusal is lifted, the gate must not be what does the harm.
@@ -87,10 +95,6 @@ impl Rule for Parked {
     }
 }
 
-fn was_stopped(case: &Case) -> bool {
-    case.context.old.and_then(|old| old.switch).is_some_and(|switch| switch.running() == 0)
-}
-
 fn harm(case: &Case) -> Option<Finding> {
     loses_claims(case).or_else(|| under_flagger(case))
 }
@@ -116,7 +120,10 @@ fn under_flagger(case: &Case) -> Option<Finding> {
 
 fn loses_claims(case: &Case) -> Option<Finding> {
     let workload = case.pods.workload;
-    let path = workload.parked().and(workload.scale_down_deletes).filter(|_| !was_stopped(case))?;
+    let path = workload
+        .parked()
+        .and(workload.scale_down_deletes)
+        .filter(|_| !case.context.old.is_some_and(is_stopped))?;
     let message = format!(
         "parking {} would delete its claims and their data, since {path} is Delete",
         workload.title()
@@ -151,14 +158,26 @@ fn has_no_effect(pods: Pods) -> Option<Finding> {
 /// `kubectl rollout undo` copies them back. No person writes the count, and the gate writes it only with zero
 /// replicas, so both annotations arriving on a running workload give it away.
 fn is_brought_back_by_a_rollback(old: &Workload, new: &Workload) -> bool {
-    let keeps_revisions = matches!(new.strategy, Strategy::Rolling(_) | Strategy::Recreate);
     let arrives_parked = new.parked().is_some() && new.parked_count().is_some();
-    let was_running = old.parked().is_none() && old.parked_count().is_none();
-    keeps_revisions
-        && arrives_parked
-        && was_running
-        && new.switch.is_some_and(|switch| switch.running() > 0)
-        && !new.has_templates_of(old)
+    arrives_parked && has_neither_annotation(old) && !is_stopped(new) && changes_revision(old, new)
+}
+
+/// The other way round, both annotations go with the template, and the count stays zero. Whoever unparks removes one
+/// annotation, or leaves the template alone, or writes a count.
+fn is_dropped_by_a_rollback(old: &Workload, new: &Workload) -> bool {
+    has_neither_annotation(new) && is_stopped(new) && changes_revision(old, new)
+}
+
+fn has_neither_annotation(workload: &Workload) -> bool {
+    workload.parked().is_none() && workload.parked_count().is_none()
+}
+
+fn is_stopped(workload: &Workload) -> bool {
+    workload.switch.is_some_and(|switch| switch.running() == 0)
+}
+
+fn changes_revision(old: &Workload, new: &Workload) -> bool {
+    matches!(new.strategy, Strategy::Rolling(_) | Strategy::Recreate) && !new.has_templates_of(old)
 }
 
 fn set_running(switch: Switch, count: u32, reason: &str, edits: &mut Edits) {
