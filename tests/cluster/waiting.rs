@@ -31,7 +31,14 @@ fn a_pod_follows_its_dataset_off_a_dead_node_and_one_with_its_authors_term_stays
     cluster.create(with_spec("player", 1, FILMS)).ok();
     cluster.create(merged(with_spec("db", 1, FILMS), "kind: StatefulSet")).ok();
     cluster.create(merged(pod("bare"), format!("spec: {FILMS}"))).ok();
-    let [player, _, bare] = ["player", "db", "bare"].map(|app| waiting_pod(&cluster, app));
+    for (name, retries) in [("sturdy", 6), ("fragile", 0)] {
+        let job = json!({"apiVersion": "batch/v1", "kind": "Job", "spec": {
+            "backoffLimit": retries, "replicas": null, "selector": null, "template": {"spec": {"restartPolicy": "Never"}},
+        }});
+        cluster.create(merged(with_spec(name, 1, FILMS), job)).ok();
+    }
+    let [player, _, bare, sturdy, fragile] =
+        ["player", "db", "bare", "sturdy", "fragile"].map(|app| waiting_pod(&cluster, app));
 
     gate.set_policy(dataset_on("b"));
     assert_eq!(settled_on(&cluster, "player"), ["b"]);
@@ -41,7 +48,10 @@ fn a_pod_follows_its_dataset_off_a_dead_node_and_one_with_its_authors_term_stays
             && event["reason"] == "W_POD_OUTDATED"
     };
     wait_until("an Event tells of it", || cluster.list("Event", "").iter().any(is_about_it));
-    for (app, before) in [("control", control), ("bare", bare)] {
+    wait_until("the pod of the Job with retries has gone", || {
+        !cluster.get("Pod", text(&sturdy, "/metadata/name")).succeeded()
+    });
+    for (app, before) in [("control", control), ("bare", bare), ("fragile", fragile)] {
         assert_eq!(waiting_pod(&cluster, app)["metadata"]["uid"], before["metadata"]["uid"]);
     }
 }

@@ -90,6 +90,14 @@ impl Replacer {
         else {
             return Ok(());
         };
+        let owner = items(&pod["metadata"]["ownerReferences"]).find(|owner| owner["controller"] == true);
+        if let Some(owner) = owner.filter(|owner| owner["kind"] == Kind::Job.name()) {
+            let job =
+                self.cluster.get(Kind::Job.api(), namespace, owner["name"].as_str().unwrap_or_default());
+            if !job.await?.is_some_and(|job| outlives_the_loss_of_its_pods(&job)) {
+                return Ok(());
+            }
+        }
         // If it has been bound since it was read, it stays.
         let resource_version = pod["metadata"]["resourceVersion"].as_str().map(str::to_owned);
         let parameters = DeleteParams::default().preconditions(Preconditions { resource_version, uid: None });
@@ -99,7 +107,6 @@ impl Replacer {
             deleted => deleted?,
         };
         tracing::info!(namespace, name, "deleted a pod that waited for an outdated reason");
-        let owner = items(&pod["metadata"]["ownerReferences"]).find(|owner| owner["controller"] == true);
         let about = owner.and_then(|owner| {
             Claim::new(replacer(&placegate_k8s::read(owner, "").ok()?)?.api(), namespace, owner)
         });
@@ -111,6 +118,17 @@ impl Replacer {
         }
         Ok(())
     }
+}
+
+/// A Job counts a deleted pod as a failed one. Its status lags, so all the pods that it may have now are counted too.
+fn outlives_the_loss_of_its_pods(job: &Value) -> bool {
+    let (spec, status) = (&job["spec"], &job["status"]);
+    let count = |value: &Value| value.as_u64().unwrap_or(0);
+    let uncounted = items(&status["uncountedTerminatedPods"]["failed"]).count() as u64;
+    let lost =
+        count(&status["failed"]) + uncounted + count(&status["terminating"]) + count(&spec["parallelism"]);
+    let has_own_terms = !spec["podFailurePolicy"].is_null() || !spec["backoffLimitPerIndex"].is_null();
+    !has_own_terms && lost <= count(&spec["backoffLimit"])
 }
 
 fn replacer(owner: &OwnerReference) -> Option<Kind> {
