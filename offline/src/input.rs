@@ -20,6 +20,7 @@ use placegate_yaml::{Error, Position, Tree};
 use rayon::prelude::*;
 
 pub use base::Base;
+pub(crate) use files::is_test_header;
 pub use files::manifest_files;
 pub(crate) use links::confine;
 pub use manifest::Manifest;

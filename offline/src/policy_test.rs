@@ -9,7 +9,7 @@ use placegate_yaml::Position;
 
 use self::expectation::Header;
 use crate::batch::Batch;
-use crate::input::{Fault, Input, Source};
+use crate::input::{Fault, Input, Source, is_test_header};
 use crate::inventory::Inventory;
 use crate::judge::{FieldChecks, Purpose, user};
 use crate::observer::Observer;
@@ -34,7 +34,7 @@ impl Shared {
         let mut documents = source.documents().into_iter();
         let header = match documents.next() {
             Some(Err(error)) => return Err(Fault::at(&source, error.position, error.cause).into()),
-            Some(Ok(tree)) if Header::is_meant(tree.root()) => Header::read(&source, tree.root())?,
+            Some(Ok(tree)) if is_test_header(tree.root()) => Header::read(&source, tree.root())?,
             _ => return Ok(Finish::NoTest),
         };
         let mut own = Input::of(&source, documents).complete()?;

@@ -183,4 +183,7 @@ fn the_pre_commit_hook_checks_the_repository() {
     let output = bash(&script, &Project::new().with("proxy.yaml", PROXY)).run("");
     assert_eq!(output.code, Some(1));
     assert_contains(&output.stdout, "E_ACME_REPLICAS");
+    let test = format!("expect: {{findings: [{{code: E_ACME_REPLICAS}}]}}\n---\n{PROXY}");
+    let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: apps}}";
+    bash(&script, &Project::new().with("tests/proxy.yaml", &test).with("apps.yaml", namespace)).run("").ok();
 }

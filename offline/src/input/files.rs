@@ -6,7 +6,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use placegate_yaml::{Chunk, Error, Tree};
+use placegate_yaml::{Chunk, Error, Node, Tree};
 use walkdir::{DirEntry, WalkDir};
 
 use super::links::{Links, confine};
@@ -98,31 +98,38 @@ impl File {
     }
 
     pub(super) fn objects(&self, source: &Arc<Source>) -> Input {
-        let (mut objects, mut has_objects) = (Input::default(), false);
+        let (mut objects, mut has_objects, mut is_a_test) = (Input::default(), false, None);
         let read = |chunk: &Chunk, document: Result<Tree, Error>| {
             let is_object = document.as_ref().is_ok_and(|tree| manifest::is_meant_as_object(tree.root()));
             let is_broken = document.is_err();
+            let heads_a_test = !is_object && document.as_ref().is_ok_and(|tree| is_test_header(tree.root()));
             let mut part = Input::of(source, [document]);
             if let [manifest] = &mut part.manifests[..] {
                 manifest.bound_memory(chunk);
             }
-            (part, is_object, is_broken)
+            (part, is_object, is_broken, heads_a_test)
         };
         // A file that does not parse counts as a manifest when it has the words of one.
         let has_words =
             LazyCell::new(|| ["apiVersion", "kind"].iter().all(|word| source.text().contains(word)));
-        source.each_document(read, |(part, is_object, is_broken)| {
+        source.each_document(read, |(part, is_object, is_broken, heads_a_test)| {
+            is_a_test.get_or_insert(heads_a_test);
             has_objects |= is_object || is_broken && *has_words;
             objects.append(part);
         });
         if !has_objects && is_queue_configuration(source) {
             return Input { manifests: vec![Manifest::queue_configuration(source)], ..Input::default() };
         }
-        if !has_objects && self.discovered {
+        if self.discovered && (!has_objects || is_a_test == Some(true)) {
             return Input { passed_over: vec![source.name().to_owned()], ..Input::default() };
         }
         objects
     }
+}
+
+/// Whether a file that starts with this document is a policy test, whose objects are never applied.
+pub(crate) fn is_test_header(document: Node<'_>) -> bool {
+    document.get("expect").is_some()
 }
 
 /// Goes by the text, so that the `queue` rule gets to judge a configuration that does not parse.

@@ -55,10 +55,6 @@ fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<V
 }
 
 impl Header {
-    pub(super) fn is_meant(document: Node<'_>) -> bool {
-        document.get("expect").is_some()
-    }
-
     pub(super) fn read(source: &Arc<Source>, document: Node<'_>) -> Result<Self, Fault> {
         serde_path_to_error::deserialize(document.to_value())
             .map_err(|error| Fault::at(source, document.locate(&error.path().to_string()), error.to_string()))
