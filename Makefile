@@ -62,8 +62,8 @@ test-proxies: ## Compare the ACME detector with the real Caddy and Traefik; need
 	PLACEGATE_PROXIES=$(CURDIR)/.tools/bin $(CARGO) test --locked --package placegate-proxy --lib \
 	  --config 'target."cfg(unix)".runner = "unshare --map-root-user --net"'
 
-bench: tools ## Measure the release binary; choose rows as in ROWS="latency memory check"
-	scripts/tools.sh conftest kyverno
+bench: tools ## Measure the release binary; choose rows as in ROWS="latency check"
+	scripts/tools.sh conftest
 	RUSTFLAGS="-C target-feature=+crt-static" $(CARGO) bench --locked --target "$$(uname -m)-unknown-linux-gnu" \
 		--bench performance -- $(ROWS)
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Puts programs into .tools, which Git ignores: those that are named, or else all that the cluster tests run.
 #
-#   scripts/tools.sh [caddy] [conftest] [etcd] [helm] [kubectl] [kube-proxy] [kubelet] [kyverno] [shellcheck] [traefik]
+#   scripts/tools.sh [caddy] [conftest] [etcd] [helm] [kubectl] [kube-proxy] [kubelet] [shellcheck] [traefik]
 #
 # Kubernetes' servers go into .tools/VERSION/bin, and the rest into .tools/bin. KUBERNETES_VERSION, such as 1.34, picks
 # another version than the usual one, to which .tools/kubernetes leads.
@@ -19,7 +19,7 @@ kubernetes=${KUBERNETES_VERSION:-$KUBERNETES}
 for tool in "$@"; do
   case $tool in
     kube-apiserver | kube-scheduler | kube-controller-manager | kube-proxy | kubelet) ;;
-    caddy | conftest | etcd | helm | kubectl | kyverno | shellcheck | traefik) ;;
+    caddy | conftest | etcd | helm | kubectl | shellcheck | traefik) ;;
     *) echo "error: $0 does not know the program $tool" >&2 && exit 2 ;;
   esac
 done
@@ -49,7 +49,6 @@ conda_package() {
     kube-* | kubelet) echo "kubernetes-server=$kubernetes" ;;
     kubectl) echo "kubernetes-client=$KUBECTL" ;;
     helm) echo kubernetes-helm ;;
-    kyverno) echo kyverno-cli ;;
     *) echo "$1" ;;
   esac
 }

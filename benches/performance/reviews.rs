@@ -1,208 +1,135 @@
-//! Reviews sent straight to a gate over TLS: throughput, and the soak.
+//! Reviews sent straight to gates that watch real clusters, so that the API server's own queues are left out.
 
-use std::path::Path;
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
-use placegate_testbed::{Cluster, Review, merged, policy};
+use placegate_testbed::site::{self, CONTROLLER};
+use placegate_testbed::{Review, costly, merged};
 use serde_json::{Value, json};
 
-use crate::fleet::{self, CONTROLLER, Fleet};
+use crate::filled::Filled;
 use crate::subject::Subject;
-use crate::{Bench, row, usage};
+use crate::table::{Target::AtMost, ratio};
+use crate::{Bench, percentile_ms, timed, usage};
 
-const CONNECTIONS: usize = 4;
-const ROUNDS: usize = 5;
-const RULES: [&str; 9] = [
-    "queue",
-    "revision-scope",
-    "start-deadline",
-    "priority",
-    "acme",
-    "placement",
-    "rollout",
-    "parked",
-    "soft-placement",
-];
+/// Each of them sends its next review as soon as it has an answer.
+const CLIENTS: usize = 16;
+const RULES: &str =
+    "queue revision-scope start-deadline priority acme placement rollout parked soft-placement startup";
 
-type Request = (&'static str, Vec<u8>);
+/// The first cluster is ten times the second.
+pub(crate) fn measure(bench: &Bench, sites: &[Filled; 2]) {
+    pod(bench, &sites[1]);
+    let gates = sites.each_ref().map(|filled| filled.gate(bench));
+    let at_both_sizes =
+        |review: &Review| usage::median_of_turns(|arm| gates[arm].cpu_ms("/validate", review));
+    let (plain, crowding) = (asking("web", "100m"), asking("web", "2"));
+    let warnings = gates[0].reviewer.admit(&crowding).warnings.join("\n");
+    assert!(warnings.contains("W_NO_ROOM_NOW"), "{warnings}");
+    ratio(
+        "A Deployment with no room now, to a tenth of the cluster",
+        at_both_sizes(&crowding),
+        "ms",
+        AtMost(3.0),
+    );
+    ratio("A Deployment among running pods, to the same", at_both_sizes(&plain), "ms", AtMost(2.0));
+    let after_change = usage::median_of_turns(|arm| after_a_node_changes(&sites[arm], &gates[arm], &plain));
+    ratio("A node's label changes and a review follows, to the same", after_change, "ms", AtMost(2.0));
 
-/// Who creates a pod, which decides whether it is validated in a second call.
-#[derive(Clone, Copy, PartialEq)]
-enum Sender {
-    Controller,
-    /// For an earlier binary that had two calls for every pod.
-    ControllerInTwoCalls,
-    Person,
+    let costs = ordinary(&sites[0])
+        .into_iter()
+        .map(|(name, review)| (gates[0].cpu_ms("/validate", &review), name, review));
+    let costs = costs.inspect(|(cost, name, _)| eprintln!("{name}: {cost:.2} ms"));
+    let (cost, name, dearest) = costs.max_by(|one, other| one.0.total_cmp(&other.0)).expect("some reviews");
+    let measure = format!("The dearest ordinary review ({name}), to a plain one");
+    ratio(&measure, [cost, gates[0].cpu_ms("/validate", &plain)], "ms", AtMost(20.0));
+    let beside =
+        usage::median_of_turns(|arm| during(&gates[0], [&dearest, &plain][arm], || p99_ms(bench, &gates[0])));
+    ratio(
+        "A bystander's p99 beside a tenant who sends those, to beside plain ones",
+        beside,
+        "ms",
+        AtMost(1.3),
+    );
 }
 
-/// One pass over the requests.
-struct Pass {
-    per_second: f64,
-    cpu_microseconds: f64,
+fn pod(bench: &Bench, filled: &Filled) {
+    let off: Value = RULES.split(' ').map(|rule| (rule, "off")).collect();
+    let idle = merged(filled.site.policy(), json!({"rules": off}));
+    let gates = [filled.gate(bench), Subject::watching(bench, filled.cluster.kubeconfig(), &idle)];
+    let owner = site::replica_set(&filled.site.deployment(1));
+    let [namespace, name] =
+        ["namespace", "name"].map(|field| owner["metadata"][field].as_str().unwrap_or_default());
+    let owner = filled.cluster.within(namespace).get("ReplicaSet", name).ok();
+    let review = Review::create(site::pod(&owner, 1_000_000)).by(CONTROLLER, &["system:serviceaccounts"]);
+    let answer = gates[0].reviewer.send("/mutate", &review);
+    assert!(answer.allowed && !answer.patch.is_empty(), "{}", answer.message);
+    let costs = usage::median_of_turns(|arm| gates[arm].cpu_ms("/mutate", &review));
+    ratio("The gate's CPU for a controller's pod, to every rule off", costs, "ms", AtMost(1.3));
 }
 
-impl Subject {
-    /// Half of the pods come from the controller, and the others from a person.
-    fn requests(&self, bench: &Bench, facts: &[Value]) -> Vec<Request> {
-        [Sender::Controller, Sender::Person].map(|sender| self.pods(bench.size(5000), facts, sender)).concat()
-    }
-
-    fn pods(&self, count: u32, facts: &[Value], sender: Sender) -> Vec<Request> {
-        let owners: Vec<_> = facts.iter().filter(|fact| fact["kind"] == "ReplicaSet").collect();
-        let pods = (0..count).zip(owners.iter().cycle());
-        pods.flat_map(|(number, owner)| {
-            let mut review = Review::create(fleet::pod(owner, number));
-            if sender != Sender::Person {
-                review = review.by(CONTROLLER, &["system:serviceaccounts"]);
-            }
-            let answer = self.reviewer.admit(&review);
-            assert!(answer.allowed && !answer.patch.is_empty(), "{}", answer.message);
-            assert_eq!(answer.warnings, [""; 0]);
-            let first = review.body.to_string();
-            review.body["request"]["object"] = answer.object;
-            let both = [("/mutate", first.into_bytes()), ("/validate", review.body.to_string().into_bytes())];
-            both.into_iter().take(if sender == Sender::Controller { 1 } else { 2 })
-        })
-        .collect()
-    }
-
-    fn pass(&self, requests: &[Request]) -> Pass {
-        let (start, cpu) = (Instant::now(), usage::cpu_seconds(self.server.id()));
-        std::thread::scope(|scope| {
-            for share in requests.chunks(requests.len().div_ceil(CONNECTIONS)) {
-                scope.spawn(move || {
-                    for (route, body) in share {
-                        let (status, answer) =
-                            self.reviewer.post(route, "application/json", body).expect("an answer");
-                        assert!(status == 200 && answer.contains(r#""allowed":true"#), "{answer}");
-                    }
-                });
-            }
-        });
-        let count = f64::from(u32::try_from(requests.len()).expect("a modest count"));
-        let cpu_microseconds = (usage::cpu_seconds(self.server.id()) - cpu) * 1e6 / count;
-        Pass { per_second: count / start.elapsed().as_secs_f64(), cpu_microseconds }
-    }
+fn new_in_a_team(workload: Value, cpu: &str) -> Review {
+    let mut workload = merged(workload, "metadata: {namespace: team-0}");
+    let requests = &mut workload["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"];
+    *requests = json!({"cpu": cpu, "memory": "64Mi"});
+    Review::create(workload)
 }
 
-fn facts(fleet: Fleet) -> Vec<Value> {
-    let mut facts = fleet.infrastructure();
-    for number in 0..fleet.workloads {
-        let with_uid =
-            |object, kind| merged(object, json!({"metadata": {"uid": format!("{kind}-{number}")}}));
-        let deployment = with_uid(fleet.deployment(number), "deployment");
-        facts.extend([with_uid(fleet::replica_set(&deployment), "replica-set"), deployment]);
-    }
-    facts
+fn asking(name: &str, cpu: &str) -> Review {
+    new_in_a_team(placegate_testbed::deployment(name, 3), cpu)
 }
 
-pub(crate) fn throughput(bench: &Bench) {
-    eprintln!("throughput: starting three gates");
-    let (small, large) = (Fleet::small(bench), Fleet::large(bench));
-    let [(full, requests), (big, big_requests)] = [small, large].map(|fleet| {
-        let facts = facts(fleet);
-        let subject = Subject::start(bench, &facts, &fleet.policy());
-        let requests = subject.requests(bench, &facts);
-        (subject, requests)
-    });
-    let off: Value = RULES.into_iter().map(|rule| (rule, "off")).collect();
-    let null = Subject::start(bench, &facts(small), &merged(small.policy(), json!({"rules": off})));
-
-    // Taking turns spreads the machine's changing load over all three.
-    let mut arms = [(&null, &requests, vec![]), (&full, &requests, vec![]), (&big, &big_requests, vec![])];
-    for round in 1..=ROUNDS {
-        eprintln!("throughput: round {round} of {ROUNDS}");
-        for (subject, requests, passes) in &mut arms {
-            passes.push(subject.pass(requests));
-        }
-    }
-    let [null, full, big] = arms.map(|(_, _, mut passes)| {
-        passes.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
-        passes.swap_remove(ROUNDS / 2)
-    });
-
-    let shown =
-        |pass: &Pass| format!("{:.0}/s, {:.0} µs of server CPU each", pass.per_second, pass.cpu_microseconds);
-    row(&format!("Reviews of {} bytes, every rule off (null)", requests[0].1.len()), &shown(&null), None, "");
-    let measure = format!("Reviews, every rule on, {} nodes", small.nodes);
-    row(&measure, &shown(&full), Some(full.per_second / null.per_second), "at least 0.6 of null");
-    let measure =
-        format!("Reviews, {} nodes, {} workloads, {} queues", large.nodes, large.workloads, large.teams);
-    row(&measure, &shown(&big), Some(big.per_second / full.per_second), "at least 0.7 of the row above");
+fn ordinary(filled: &Filled) -> Vec<(&'static str, Review)> {
+    let stored =
+        filled.cluster.within("team-0").get("Deployment", &format!("app-{}", filled.site.teams)).ok();
+    let restarted = merged(&stored, "spec: {template: {metadata: {annotations: {restarted: now}}}}");
+    vec![
+        ("no room now", asking("web", "2")),
+        ("too large for any node", asking("web", "1000")),
+        ("a rollout", Review::update(&stored, restarted)),
+        ("a disruption budget", Review::create(site::budget(&stored))),
+        ("a spread over zones", new_in_a_team(costly::zone_spread("web", 6), "100m")),
+        ("a spread over zones and hosts", new_in_a_team(costly::zone_and_host_spread("web", 40), "100m")),
+        ("20 retired hosts", new_in_a_team(costly::on_retired_hosts("web", 20), "100m")),
+    ]
 }
 
-pub(crate) fn pod(bench: &Bench) {
-    let Some(earlier) = &bench.earlier else {
-        return eprintln!("pod: left out, since there is no --earlier");
+/// The gate's CPU for both, in milliseconds.
+fn after_a_node_changes(filled: &Filled, gate: &Subject, review: &Review) -> f64 {
+    let body = review.body.to_string();
+    usage::cpu_ms_each(gate.server.id(), || {
+        let labels = json!({"round": format!("r{}", fastrand::u32(..))});
+        filled.cluster.patch("Node", "node-1", json!({"metadata": {"labels": labels}})).ok();
+        // Time for the watch to bring it.
+        std::thread::sleep(Duration::from_millis(5));
+        gate.post("/validate", &body);
+    })
+}
+
+fn p99_ms(bench: &Bench, gate: &Subject) -> f64 {
+    let mut review = asking("web", "100m").body;
+    review["request"]["namespace"] = "team-1".into();
+    review["request"]["object"]["metadata"]["namespace"] = "team-1".into();
+    let body = review.to_string();
+    let one = |_| {
+        std::thread::sleep(Duration::from_millis(5));
+        timed(|| gate.post("/validate", &body))
     };
-    let (fleet, count) = (Fleet::small(bench), bench.size(400));
-    let facts = facts(fleet);
-    let subjects =
-        [earlier, &bench.binary].map(|binary| Subject::start_from(binary, &facts, &fleet.policy()));
-    for (name, senders, target) in [
-        ("A controller's pod", [Sender::ControllerInTwoCalls, Sender::Controller], "at most 1.1"),
-        ("A person's pod", [Sender::Person; 2], ""),
-    ] {
-        let requests = [0, 1].map(|arm| subjects[arm].pods(count, &facts, senders[arm]));
-        let [before, now] = usage::median_of_turns(|arm| {
-            let pass = || {
-                subjects[arm].pass(&requests[arm]);
-            };
-            usage::cpu_ms_each(subjects[arm].server.id(), pass) * 1e3 / f64::from(count)
-        });
-        let measure = format!("{name}, the gate's CPU in all its calls: the earlier release, and this one");
-        row(&measure, &format!("{before:.0} µs, {now:.0} µs"), Some(now / before), target);
-    }
-    watched_pod(bench, [earlier, &bench.binary]);
+    percentile_ms(&mut (0..bench.size(1000)).map(one).collect::<Vec<_>>(), 99)
 }
 
-/// Both gates watch one cluster. Each reviews every pod, and then sees it created.
-fn watched_pod(bench: &Bench, binaries: [&Path; 2]) {
-    let (fleet, count) = (Fleet::small(bench), bench.size(1500));
-    let cluster = Cluster::with_api_server_flags(&["--profiling=false"]);
-    for fact in fleet.infrastructure() {
-        cluster.create(fact).ok();
-    }
-    let owner =
-        |number| cluster.create(fleet::replica_set(&cluster.create(fleet.deployment(number)).ok())).ok();
-    let owners: Vec<_> = (0..fleet.workloads / 4).map(owner).collect();
-    let subjects = binaries.map(|binary| Subject::watching(binary, &cluster, &fleet.policy()));
-    let cpu = || subjects.each_ref().map(|subject| usage::cpu_seconds(subject.server.id()));
-    let before = cpu();
-    for (number, owner) in (0..count).zip(owners.iter().cycle()) {
-        let review = Review::create(fleet::pod(owner, number)).by(CONTROLLER, &["system:serviceaccounts"]);
-        assert!(subjects[0].reviewer.admit(&review).allowed);
-        cluster.create(subjects[1].reviewer.send("/mutate", &review).object).ok();
-    }
-    let after = cpu();
-    let [before, now] = [0, 1].map(|arm| (after[arm] - before[arm]) * 1e6 / f64::from(count));
-    let measure =
-        "A controller's pod in a cluster, with the watch's event: the earlier release, and this one";
-    row(measure, &format!("{before:.0} µs, {now:.0} µs"), Some(now / before), "at most 1.1");
-}
-
-pub(crate) fn soak(bench: &Bench) {
-    let fleet = Fleet::small(bench);
-    let facts = facts(fleet);
-    let subject = Subject::start(bench, &facts, &fleet.policy());
-    let requests = subject.requests(bench, &facts);
-    let batches: Vec<_> = requests.chunks(requests.len().div_ceil(10)).cycle().take(500).collect();
-
-    let mut resident = Vec::new();
-    for (reload, batch) in batches.iter().enumerate() {
-        let spec = merged(fleet.policy(), json!({"startDeadline": {"seconds": 100 + reload}}));
-        let next = subject.scratch.write("next.yaml", &policy(spec).to_string());
-        std::fs::rename(next, subject.scratch.path("policy.yaml")).expect("the policy is replaced");
-        subject.server.signal("HUP");
-        subject.pass(batch);
-        if (reload + 1).is_multiple_of(50) {
-            eprintln!("soak: {} of {} reloads", reload + 1, batches.len());
-            resident.push(usage::resident_mib(subject.server.id()).expect("the gate runs"));
+fn during<T>(gate: &Subject, review: &Review, work: impl FnOnce() -> T) -> T {
+    let (body, is_done) = (review.body.to_string(), AtomicBool::new(false));
+    std::thread::scope(|scope| {
+        for _ in 0..CLIENTS {
+            scope.spawn(|| {
+                while !is_done.load(Relaxed) {
+                    gate.post("/validate", &body);
+                }
+            });
         }
-    }
-    let count: usize = batches.iter().map(|batch| batch.len()).sum();
-    let figures: Vec<_> = resident.iter().map(|mib| format!("{mib:.1}")).collect();
-    let measure = format!("Memory after each tenth of {count} reviews with {} reloads", batches.len());
-    let growth = resident.last().zip(resident.first()).map(|(last, first)| last / first);
-    row(&measure, &format!("{} MiB", figures.join(", ")), growth, "flat");
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+        is_done.store(true, Relaxed);
+        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }

@@ -9,8 +9,9 @@ pub(crate) fn peak_mib(pid: u32) -> Option<f64> {
     status_mib(pid, "VmHWM:")
 }
 
-pub(crate) fn resident_mib(pid: u32) -> Option<f64> {
-    status_mib(pid, "VmRSS:")
+/// The part of its memory that is pages of its own binary.
+pub(crate) fn binary_mib(pid: u32) -> Option<f64> {
+    status_mib(pid, "RssFile:")
 }
 
 fn status_mib(pid: u32, field: &str) -> Option<f64> {
@@ -40,7 +41,7 @@ fn seconds(pid: u32, field: usize) -> f64 {
 pub(crate) fn cpu_ms_each(pid: u32, mut work: impl FnMut()) -> f64 {
     work();
     let (before, mut count) = (cpu_seconds(pid), 0_u32);
-    while cpu_seconds(pid) - before < 0.2 {
+    while cpu_seconds(pid) - before < 0.4 {
         work();
         count += 1;
     }

@@ -51,6 +51,7 @@ pub mod practice;
 mod process;
 mod review;
 mod server;
+pub mod site;
 pub mod transcript;
 mod wait;
 

@@ -1,33 +1,37 @@
-//! Generated clusters on which every rule has work to do, and nothing is refused.
+//! Generated clusters of any size, on which every rule has work to do and nothing is refused.
 
-use placegate_testbed::{cron_job, deployment, documents, fleet, merged, node};
 use serde_json::{Value, json};
 
-use crate::Bench;
+use crate::{cron_job, deployment, documents, fleet, merged, node};
 
-pub(crate) const CONTROLLER: &str = "system:serviceaccount:kube-system:replicaset-controller";
-const WRITERS: u32 = 4;
-const REVISION: &str = "6d4f9c7b58";
+/// The account of the ReplicaSet controller.
+pub const CONTROLLER: &str = "system:serviceaccount:kube-system:replicaset-controller";
+/// Each replica's distance from its workload's first node. These keep to its pool, and out of the zone that it shuns.
+const STEPS: [u32; 10] = [4, 8, 12, 16, 24, 28, 32, 36, 44, 48];
 
+/// The size of a cluster.
 #[derive(Clone, Copy)]
-pub(crate) struct Fleet {
-    pub(crate) nodes: u32,
-    pub(crate) workloads: u32,
-    /// Each has a namespace, a queue and an entry in the policy.
-    pub(crate) teams: u32,
+pub struct Site {
+    /// No two have the same memory, and twenty share a rack.
+    pub nodes: u32,
+    /// Every third has a disruption budget.
+    pub workloads: u32,
+    /// Each has a namespace, a quota, a queue and an entry in the policy.
+    pub teams: u32,
+    /// The pods of each workload, up to ten.
+    pub pods: u32,
+    /// The old ReplicaSets of each workload.
+    pub history: u32,
 }
 
-impl Fleet {
-    pub(crate) fn small(bench: &Bench) -> Self {
-        Self { nodes: bench.size(100).max(20), workloads: bench.size(400), teams: bench.size(20) }
-    }
-
-    pub(crate) fn large(bench: &Bench) -> Self {
-        Self { nodes: bench.size(5000), workloads: bench.size(20_000), teams: bench.size(1000) }
+impl Site {
+    /// Thirty pods to a node, which leave one of its four cores free. The first workload's pods need two, and wait.
+    pub fn running(nodes: u32) -> Self {
+        Self { nodes, workloads: 3 * nodes, teams: nodes.div_ceil(10), pods: 10, history: 10 }
     }
 
     /// The spec of a policy with every rule on.
-    pub(crate) fn policy(self) -> Value {
+    pub fn policy(self) -> Value {
         let member = |team: String| {
             let queue = format!("root.{team}");
             json!({"match": {"namespaces": [team]}, "defaultQueue": queue, "allowedQueues": [queue]})
@@ -48,8 +52,8 @@ impl Fleet {
         })
     }
 
-    /// Namespaces, priority classes and YuniKorn's queues, in an order that an API server accepts.
-    pub(crate) fn foundations(self) -> Vec<Value> {
+    /// Namespaces, quotas, priority classes and YuniKorn's queues, in an order that an API server accepts.
+    pub fn foundations(self) -> Vec<Value> {
         let limits = json!({"max": {"vcore": "4000", "memory": "8000Gi"}});
         let queues: Value =
             self.team_names().map(|name| json!({"name": name, "resources": limits})).collect();
@@ -63,16 +67,26 @@ impl Fleet {
         });
         let namespace = |name| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}});
         let namespaces = self.team_names().chain(["yunikorn".to_owned()]).map(namespace);
-        namespaces.chain(documents(&fleet::read("priority-classes.yaml"))).chain([config_map]).collect()
+        let quota = |team| {
+            json!({
+                "apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "compute", "namespace": team},
+                "spec": {"hard": {"requests.cpu": "4000", "requests.memory": "8000Gi"}},
+            })
+        };
+        namespaces
+            .chain(self.team_names().map(quota))
+            .chain(documents(&fleet::read("priority-classes.yaml")))
+            .chain([config_map])
+            .collect()
     }
 
     /// Everything but workloads.
-    pub(crate) fn infrastructure(self) -> Vec<Value> {
+    pub fn infrastructure(self) -> Vec<Value> {
         self.foundations().into_iter().chain((0..self.nodes).map(machine)).collect()
     }
 
     /// A Deployment of about 1.5 kB, as a person writes it.
-    pub(crate) fn deployment(self, number: u32) -> Value {
+    pub fn deployment(self, number: u32) -> Value {
         let name = format!("app-{number}");
         let own = json!({"matchLabels": {"app": name}});
         let zones =
@@ -97,7 +111,51 @@ impl Fleet {
         )
     }
 
-    pub(crate) fn cron_job(self, number: u32) -> Value {
+    /// A Deployment with its budget, ReplicaSets and pods. `store` gives an object back with a UID.
+    pub fn add_workload(self, number: u32, mut store: impl FnMut(Value) -> Value) {
+        let mut workload = merged(self.deployment(number), json!({"spec": {"replicas": self.pods}}));
+        let requests = json!({"cpu": if number == 0 { "2" } else { "100m" }, "memory": "128Mi"});
+        workload["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"] = requests;
+        let workload = store(workload);
+        if (number / self.teams).is_multiple_of(3) {
+            store(budget(&workload));
+        }
+        for revision in 0..self.history {
+            store(merged(revision_of(&workload, &format!("old{revision}")), "spec: {replicas: 0}"));
+        }
+        let owner = store(replica_set(&workload));
+        let team = workload["metadata"]["namespace"].as_str().unwrap_or_default();
+        let labels = json!({
+            "yunikorn.apache.org/app-id": format!("{team}-app-{number}"), "yunikorn.apache.org/queue": format!("root.{team}"),
+        });
+        for (replica, step) in (0..self.pods).zip(STEPS) {
+            let spec = json!({
+                "nodeName": (number > 0).then(|| format!("node-{}", (number + step) % self.nodes)),
+                "containers": owner["spec"]["template"]["spec"]["containers"],
+                "schedulerName": "yunikorn", "priorityClassName": "standard",
+            });
+            store(merged(
+                pod(&owner, number * 10 + replica),
+                json!({"metadata": {"labels": labels}, "spec": spec}),
+            ));
+        }
+    }
+
+    /// All of it, as a file of facts would list it.
+    pub fn objects(self) -> Vec<Value> {
+        let mut objects = self.infrastructure();
+        for number in 0..self.workloads {
+            self.add_workload(number, |mut object| {
+                object["metadata"]["uid"] = format!("uid-{}", objects.len()).into();
+                objects.push(object.clone());
+                object
+            });
+        }
+        objects
+    }
+
+    /// A yearly CronJob.
+    pub fn cron_job(self, number: u32) -> Value {
         let spec = json!({"containers": [container("main", number, 4)]});
         let namespace = format!("team-{}", number % self.teams);
         let own = json!({"metadata": {"namespace": namespace}, "spec": {"jobTemplate": {"spec": {"template": {"spec": spec}}}}});
@@ -114,7 +172,7 @@ fn zone(number: u32) -> String {
 }
 
 /// A node with the labels and the list of images that a kubelet reports.
-pub(crate) fn machine(number: u32) -> Value {
+pub fn machine(number: u32) -> Value {
     let (pool, zone, rack) = (format!("pool-{}", number % 4), zone(number), format!("rack-{}", number / 20));
     let labels = [
         ("pool", pool.as_str()),
@@ -131,8 +189,10 @@ pub(crate) fn machine(number: u32) -> Value {
     let taints = number.is_multiple_of(7).then(
         || json!([{"key": "dedicated", "value": format!("group-{}", number % 3), "effect": "NoSchedule"}]),
     );
-    let own =
-        json!({"spec": {"taints": taints}, "status": {"images": (0..30).map(image).collect::<Value>()}});
+    let memory = json!({"memory": format!("{}Ki", 8_130_000 + 4 * number)});
+    let status =
+        json!({"images": (0..30).map(image).collect::<Value>(), "capacity": memory, "allocatable": memory});
+    let own = json!({"spec": {"taints": taints}, "status": status});
     merged(node(&format!("node-{number}"), &labels), own)
 }
 
@@ -151,9 +211,23 @@ fn container(name: &str, number: u32, variables: u32) -> Value {
 }
 
 /// The ReplicaSet that the controller makes for a Deployment which has a UID.
-pub(crate) fn replica_set(deployment: &Value) -> Value {
-    let (metadata, revision) = (&deployment["metadata"], json!({"pod-template-hash": REVISION}));
-    let name = format!("{}-{REVISION}", metadata["name"].as_str().unwrap_or_default());
+pub fn replica_set(deployment: &Value) -> Value {
+    revision_of(deployment, "6d4f9c7b58")
+}
+
+/// A disruption budget for a Deployment.
+pub fn budget(deployment: &Value) -> Value {
+    let metadata = &deployment["metadata"];
+    json!({
+        "apiVersion": "policy/v1", "kind": "PodDisruptionBudget",
+        "metadata": {"name": metadata["name"], "namespace": metadata["namespace"]},
+        "spec": {"maxUnavailable": 1, "selector": deployment["spec"]["selector"]},
+    })
+}
+
+fn revision_of(deployment: &Value, hash: &str) -> Value {
+    let (metadata, revision) = (&deployment["metadata"], json!({"pod-template-hash": hash}));
+    let name = format!("{}-{hash}", metadata["name"].as_str().unwrap_or_default());
     let spec = json!({"strategy": null, "revisionHistoryLimit": null, "progressDeadlineSeconds": null,
         "selector": {"matchLabels": revision}, "template": {"metadata": {"labels": revision}}});
     json!({
@@ -163,7 +237,7 @@ pub(crate) fn replica_set(deployment: &Value) -> Value {
 }
 
 /// A pod of about 6 kB from a ReplicaSet. No two numbers ask for the same resources.
-pub(crate) fn pod(replica_set: &Value, number: u32) -> Value {
+pub fn pod(replica_set: &Value, number: u32) -> Value {
     let own = json!({
         "apiVersion": "v1", "kind": "Pod",
         "metadata": {"name": format!("pod-{number}"), "namespace": replica_set["metadata"]["namespace"]},
@@ -181,17 +255,7 @@ fn owned_by(owner: &Value) -> Value {
     json!([{"apiVersion": "apps/v1", "kind": owner["kind"], "name": name, "uid": uid, "controller": true}])
 }
 
-/// Calls `write` for each number, on a few threads.
-pub(crate) fn in_parallel(numbers: std::ops::Range<u32>, write: impl Fn(u32) + Sync) {
-    std::thread::scope(|scope| {
-        for writer in 0..WRITERS {
-            let (numbers, write) = (numbers.clone(), &write);
-            scope.spawn(move || numbers.filter(|number| number % WRITERS == writer).for_each(write));
-        }
-    });
-}
-
 /// A YAML stream of JSON documents, which is quick to write.
-pub(crate) fn stream(objects: &[Value]) -> String {
+pub fn stream(objects: &[Value]) -> String {
     objects.iter().map(Value::to_string).collect::<Vec<_>>().join("\n---\n")
 }
