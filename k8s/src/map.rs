@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde::{Serialize, Serializer};
+use smol_str::SmolStr;
 
 use crate::quantity::Quantity;
 
@@ -12,7 +13,7 @@ pub type Labels = SortedMap<String>;
 pub type Resources = SortedMap<Quantity>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct SortedMap<V>(Vec<(String, V)>);
+pub struct SortedMap<V>(Vec<(SmolStr, V)>);
 
 impl<V> SortedMap<V> {
     fn position(&self, key: &str) -> Result<usize, usize> {
@@ -34,7 +35,7 @@ impl<V> SortedMap<V> {
     pub fn insert(&mut self, key: &str, value: V) {
         match self.position(key) {
             Ok(index) => self.0[index].1 = value,
-            Err(index) => self.0.insert(index, (key.to_owned(), value)),
+            Err(index) => self.0.insert(index, (key.into(), value)),
         }
     }
 
@@ -95,9 +96,10 @@ impl<V> Default for SortedMap<V> {
     }
 }
 
-impl<V> FromIterator<(String, V)> for SortedMap<V> {
-    fn from_iter<I: IntoIterator<Item = (String, V)>>(entries: I) -> Self {
-        let mut entries: Vec<_> = entries.into_iter().collect();
+impl<K: Into<SmolStr>, V> FromIterator<(K, V)> for SortedMap<V> {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
+        let mut entries: Vec<(SmolStr, V)> =
+            entries.into_iter().map(|(key, value)| (key.into(), value)).collect();
         entries.sort_by(|left, right| left.0.cmp(&right.0));
         Self(entries)
     }
@@ -125,7 +127,7 @@ impl<'de, V: Deserialize<'de>> Visitor<'de> for Entries<V> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Self::Value, A::Error> {
-        let mut entries = Vec::new();
+        let mut entries: Vec<(SmolStr, V)> = Vec::with_capacity(access.size_hint().unwrap_or(0));
         while let Some(entry) = access.next_entry()? {
             entries.push(entry);
         }

@@ -106,13 +106,12 @@ impl Fact {
             if kind.api().namespaced { own_namespace.unwrap_or(namespace) } else { "" }.into();
         let slim = match kind.adapter().filter(|_| kind != Kind::Pod) {
             None => read_object(kind, object)?,
-            Some(adapter) => {
-                let mut stored = StoredWorkload::new((kind, adapter), object, &namespace, reload)?;
-                if adapter.has_ended(object) || !object["metadata"]["deletionTimestamp"].is_null() {
-                    stored.end();
-                }
-                Some(Slim::Workload(Arc::new(stored)))
-            }
+            Some(adapter) => Some(Slim::Workload(Arc::new(StoredWorkload::new(
+                (kind, adapter),
+                object,
+                &namespace,
+                reload,
+            )?))),
         };
         Ok(Self { kind, namespace, name: name.into(), slim, whole: None, weight: 0 })
     }

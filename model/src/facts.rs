@@ -8,6 +8,7 @@ mod queries;
 mod services;
 mod store;
 mod table;
+mod usage;
 mod yunikorn;
 
 pub use applications::ApplicationRecord;
@@ -17,3 +18,4 @@ pub use node_load::NodeLoad;
 pub use queries::NamedPod;
 pub use store::Facts;
 pub use table::Coverage;
+pub use usage::{Ledger, NamespaceUsage, Usage};

@@ -35,14 +35,17 @@ pub use chart::chart_kinds;
 pub use cordon::{CORDON_ANNOTATION, CORDON_LABEL, Cordon};
 pub use declaration::{Declaration, DeclaredPodSet};
 pub use fact::{Fact, FactType};
-pub use facts::{ApplicationRecord, Coverage, Facts, NamedPod, NodeGroup, NodeGroups, NodeIndex, NodeLoad};
+pub use facts::{
+    ApplicationRecord, Coverage, Facts, Ledger, NamedPod, NamespaceUsage, NodeGroup, NodeGroups, NodeIndex,
+    NodeLoad, Usage,
+};
 pub use keep::{LAST_APPLIED, keep_pod_spec};
 pub use kind::{Kind, Kinds, Served};
 pub use lookup::{Lookup, Target};
 pub use object::Watch;
 pub use plan::{LazyPlan, Plan, PlannedGroup, PlannedPods};
 pub use share::{HEAVIEST_OBJECT, Listing};
-pub use stored::StoredWorkload;
+pub use stored::{Decoded, StoredWorkload};
 pub use supplies::{Keys, Presence, Sort, Supplies};
 pub use tie::Tie;
 pub use workload::*;

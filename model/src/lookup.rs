@@ -2,20 +2,22 @@
 
 use std::fmt;
 
+use smol_str::SmolStr;
+
 use crate::kind::Kind;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Lookup {
     pub kind: Kind,
     /// `None` for a cluster-wide kind, or for every namespace.
-    pub namespace: Option<String>,
+    pub namespace: Option<SmolStr>,
     pub target: Target,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     /// The object of this name, whole.
-    Name(String),
+    Name(SmolStr),
     /// Every object, in its slim form. A watch that has caught up answers this as well as a list does.
     All,
 }
@@ -23,12 +25,12 @@ pub enum Target {
 impl Lookup {
     /// The namespace is ignored for a cluster-wide kind.
     pub fn one(kind: Kind, namespace: &str, name: &str) -> Self {
-        Self { target: Target::Name(name.to_owned()), ..Self::within(kind, namespace) }
+        Self { target: Target::Name(name.into()), ..Self::within(kind, namespace) }
     }
 
     /// The namespace is ignored for a cluster-wide kind.
     pub fn within(kind: Kind, namespace: &str) -> Self {
-        Self { kind, namespace: kind.api().namespaced.then(|| namespace.to_owned()), target: Target::All }
+        Self { kind, namespace: kind.api().namespaced.then(|| namespace.into()), target: Target::All }
     }
 
     pub fn everywhere(kind: Kind) -> Self {

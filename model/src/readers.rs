@@ -71,10 +71,8 @@ impl Kind {
         match self.watch() {
             Watch::All | Watch::Fields(_) => vec![Lookup::everywhere(self)],
             Watch::Names(names) => {
-                let named = |name: &&str| Lookup {
-                    target: Target::Name((*name).to_owned()),
-                    ..Lookup::everywhere(self)
-                };
+                let named =
+                    |name: &&str| Lookup { target: Target::Name((*name).into()), ..Lookup::everywhere(self) };
                 names.iter().map(named).collect()
             }
             Watch::OnDemand => Vec::new(),

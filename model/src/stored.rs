@@ -1,46 +1,49 @@
 //! A workload that stands in the cluster: a link in a chain of owners, and a neighbour of others.
 
-use std::fmt;
-use std::sync::{Arc, OnceLock};
+mod source;
 
-use placegate_k8s::{Census, FieldError, Meta, OwnerReference, Selector, read_at};
+use std::fmt;
+use std::sync::Arc;
+
+use internment::ArcIntern;
+use placegate_k8s::{FieldError, Meta, OwnerReference, Selector, read_at};
 use serde_json::Value;
 
+pub use self::source::Decoded;
+pub(crate) use self::source::Reload;
+use self::source::Source;
 use crate::adapter::Adapter;
-use crate::keep::keep_pod_spec;
 use crate::kind::{Kind, Kinds};
 use crate::readers::owner_of;
 use crate::tie;
-use crate::workload::{Borrowed, Workload, parking_reason};
+use crate::workload::{Borrowed, REVISION_LABELS, Workload, parking_reason};
 
-/// Gives an object again, from wherever its reader holds it.
-pub(crate) type Reload = Arc<dyn Fn() -> Value + Send + Sync>;
-
+/// Most are old ReplicaSets, so this is kept small.
+#[derive(PartialEq)]
 pub struct StoredWorkload {
     pub kind: Kind,
     /// Empty in a snapshot or a manifest.
-    pub uid: String,
-    pub owner: Option<OwnerReference>,
-    /// Kept only where its controller makes pods itself.
-    pub selector: Option<Selector>,
-    /// The digests of its [`Tie`](crate::Tie)s.
-    pub(crate) ties: Box<[u64]>,
+    pub uid: Box<str>,
+    lineage: ArcIntern<Lineage>,
     pub borrowed: Option<Box<Borrowed>>,
-    /// The service account of its namespace that makes some of its pods.
-    pub pod_maker: Option<Box<str>>,
-    has_parked_annotation: bool,
-    namespace: Arc<str>,
-    source: Source,
-    /// Few are ever asked for, so each is read on first use.
-    read: OnceLock<Option<Box<Workload<'static>>>>,
+    /// `None` once it has ended, and if a controller made it from another workload, whose template is kept.
+    authored: Option<Box<Authored>>,
 }
 
-enum Source {
-    /// It has ended, or a controller made it from another workload, whose template is kept.
-    Dropped,
-    /// The kept fields, as JSON text.
-    Text(Box<str>),
-    Elsewhere(Reload),
+/// What the revisions of a workload have in common. It is held once for them all.
+#[derive(PartialEq, Eq, Hash)]
+struct Lineage {
+    owner: Option<OwnerReference>,
+    selector: Option<Selector>,
+    pod_maker: Option<Box<str>>,
+}
+
+#[derive(PartialEq)]
+struct Authored {
+    source: Source,
+    /// The digests of its [`Tie`](crate::Tie)s.
+    ties: Box<[u64]>,
+    has_parked_annotation: bool,
 }
 
 impl StoredWorkload {
@@ -52,31 +55,50 @@ impl StoredWorkload {
     ) -> Result<Self, FieldError> {
         let meta: Meta = read_at(object, "metadata")?;
         let owner = owner_of(&meta);
-        let source = match reload {
-            _ if owner.as_ref().is_some_and(|owner| Kinds::default().maker(owner, kind).is_some()) => {
-                Source::Dropped
-            }
-            Some(reload) => Source::Elsewhere(reload),
-            None => Source::Text(kind.keep(object, keep_pod_spec).to_string().into()),
+        let is_made = owner.as_ref().is_some_and(|owner| Kinds::default().maker(owner, kind).is_some());
+        let has_ended = adapter.has_ended(object) || !object["metadata"]["deletionTimestamp"].is_null();
+        let authored = || Authored {
+            source: Source::new(kind, object, namespace, reload),
+            ties: Workload::read(kind, object, namespace, &|_, _| None)
+                .map(|workload| tie::digests_of(&workload))
+                .unwrap_or_default(),
+            has_parked_annotation: parking_reason(&meta).is_some(),
         };
+        let mut selector =
+            if adapter.makes().contains(&Kind::Pod) { adapter.selector(object)? } else { None };
+        if let Some(Selector(requirements)) = &mut selector {
+            requirements.retain(|requirement| !REVISION_LABELS.contains(&requirement.key.as_str()));
+            requirements.shrink_to_fit();
+        }
         Ok(Self {
             kind,
-            has_parked_annotation: parking_reason(&meta).is_some(),
-            uid: meta.uid,
-            owner,
-            selector: if adapter.makes().contains(&Kind::Pod) { adapter.selector(object)? } else { None },
-            ties: match source {
-                Source::Dropped => Box::default(),
-                _ => Workload::read(kind, object, namespace, &|_, _| None)
-                    .map(|workload| tie::digests_of(&workload))
-                    .unwrap_or_default(),
-            },
+            uid: meta.uid.as_str().into(),
+            lineage: ArcIntern::new(Lineage {
+                owner,
+                selector,
+                pod_maker: adapter.pod_maker(object).map(Into::into),
+            }),
             borrowed: adapter.borrowed(object).map(Box::new),
-            pod_maker: adapter.pod_maker(object).map(Into::into),
-            namespace: Arc::clone(namespace),
-            source,
-            read: OnceLock::new(),
+            authored: (!is_made && !has_ended).then(authored).map(Box::new),
         })
+    }
+
+    pub fn owner(&self) -> Option<&OwnerReference> {
+        self.lineage.owner.as_ref()
+    }
+
+    /// What selects its pods, whatever their revision. It is kept only where its controller makes pods itself.
+    pub fn selector(&self) -> Option<&Selector> {
+        self.lineage.selector.as_ref()
+    }
+
+    /// The service account of its namespace that makes some of its pods.
+    pub fn pod_maker(&self) -> Option<&str> {
+        self.lineage.pod_maker.as_deref()
+    }
+
+    pub(crate) fn ties(&self) -> &[u64] {
+        self.authored.as_ref().map_or(&[], |authored| &authored.ties)
     }
 
     /// Whether the gate is shown its pod template.
@@ -86,52 +108,34 @@ impl StoredWorkload {
 
     /// Whether it stands for pods of its own: it has not ended, and no controller made it from another workload.
     pub fn is_authored(&self) -> bool {
-        !matches!(self.source, Source::Dropped)
+        self.authored.is_some()
     }
 
     /// The workload, with the fields that a snapshot keeps. `None` for one that has ended, that cannot be read, or
     /// that a controller made from another.
-    pub fn workload(&self) -> Option<&Workload<'static>> {
-        self.read.get_or_init(|| self.read_without_keeping().map(Box::new)).as_deref()
+    pub fn workload<'a>(&'a self, holder: &'a Decoded) -> Option<&'a Workload<'static>> {
+        self.authored.as_ref()?.source.held_by(self.kind, holder)
     }
 
     /// The same, for one who goes through them all, and must not leave them all in memory.
     pub fn read_without_keeping(&self) -> Option<Workload<'static>> {
-        let object = match &self.source {
-            Source::Dropped => return None,
-            Source::Text(text) => serde_json::from_str(text).ok()?,
-            Source::Elsewhere(reload) => self.kind.keep(&reload(), keep_pod_spec),
-        };
-        Some(Workload::read(self.kind, &object, &self.namespace, &|_, _| None).ok()?.into_owned())
+        self.authored.as_ref()?.source.read(self.kind)
+    }
+
+    /// The same, for less, where one look is enough.
+    pub fn look_at<T>(&self, look: impl FnOnce(&Workload) -> T) -> Option<T> {
+        self.authored.as_ref()?.source.look_at(self.kind, look)
     }
 
     /// Whether a write to its `scale` subresource would start a workload that is parked.
     pub(crate) fn is_parked_at_zero(&self) -> bool {
-        self.has_parked_annotation && self.is_authored() && self.kind.is_scalable()
+        self.authored.as_ref().is_some_and(|authored| authored.has_parked_annotation)
+            && self.kind.is_scalable()
     }
 
-    /// In bytes, once [`workload`](Self::workload) has been asked for.
+    /// In bytes, while a review holds its [`workload`](Self::workload).
     pub(crate) fn weight_when_read(&self) -> usize {
-        if let Source::Text(text) = &self.source { Census::of_text(text.as_bytes()).weight() } else { 0 }
-    }
-
-    /// Keeps it as an owner, but as no one's neighbour.
-    pub(crate) fn end(&mut self) {
-        (self.source, self.ties) = (Source::Dropped, Box::default());
-    }
-}
-
-/// Most updates to a workload are to its status, and change nothing here.
-impl PartialEq for StoredWorkload {
-    fn eq(&self, other: &Self) -> bool {
-        let has_same_source = match (&self.source, &other.source) {
-            (Source::Dropped, Source::Dropped) => true,
-            (Source::Text(own), Source::Text(others)) => own == others,
-            _ => false,
-        };
-        has_same_source
-            && self.pod_maker == other.pod_maker
-            && (&self.uid, &self.owner, &self.selector) == (&other.uid, &other.owner, &other.selector)
+        self.authored.as_ref().map_or(0, |authored| authored.source.weight_when_read())
     }
 }
 

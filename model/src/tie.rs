@@ -27,6 +27,11 @@ impl<'a> Tie<'a> {
         one_of_which_is_required(selector).into_iter().map(Self::Has)
     }
 
+    /// Those that a pod has by its labels.
+    pub(crate) fn of_labels(labels: &'a Labels) -> impl Iterator<Item = Self> {
+        each_of(labels).map(Self::Has)
+    }
+
     /// A workload whose anti-affinity selects pods with these labels has one of these.
     pub fn shunning(labels: &'a Labels) -> Vec<Self> {
         each_of(labels).flat_map(|label| [Self::Shuns(label), Self::ShunsAfar(label)]).collect()
@@ -63,8 +68,7 @@ pub(crate) fn of_pod(pod: &PodShape) -> impl Iterator<Item = Tie<'_>> {
 
 fn ties_of<'a>(set: &'a PodSet) -> impl Iterator<Item = Tie<'a>> + use<'a> {
     let spec = &set.pod.spec;
-    each_of(set.labels())
-        .map(Tie::Has)
+    Tie::of_labels(set.labels())
         .chain(spec.affinity.anti.required.iter().flat_map(of_term))
         .chain(spec.host_ports().into_iter().map(|(held, _)| Tie::HostPort(held.port)))
         .chain(spec.claim_names().map(Tie::Claim))

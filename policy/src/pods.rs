@@ -2,7 +2,7 @@
 
 pub(crate) mod flagger_pair;
 pub(crate) mod matching;
-mod own_terms;
+pub(crate) mod own_terms;
 pub(crate) mod placeholder;
 pub(crate) mod restored;
 pub(crate) mod tenants;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use placegate_k8s::{ClaimTemplate, Quantity, Requirement, Resources};
-use placegate_model::objects::{CLASS_RESOURCE_PREFIX, DeviceClass, ResourceQuota, RunningPod};
-use placegate_model::{Lifetime, Runs};
+use placegate_model::objects::{CLASS_RESOURCE_PREFIX, DeviceClass, ResourceQuota};
+use placegate_model::{Lifetime, NamespaceUsage, Runs, Tie, Usage, Workload};
 
 use crate::facts::{View, Work};
 use crate::identity::Author;
@@ -52,17 +52,17 @@ fn is_in_scope(view: View, pods: Pods, scope: &Requirement) -> bool {
 pub(crate) fn excess<'a>(view: View<'a>, pods: Pods, count: u32, beside_others: bool) -> Option<Excess<'a>> {
     let quotas = quotas_of(view, pods);
     quotas.first()?;
-    let mut own = Usage::of_one(view, pods);
-    add_claims(view, pods, &mut own.claims);
-    let held = if beside_others { held_by_others(view, pods) } else { Usage::default() };
+    let own = usage_of_one(view, pods, true);
+    // Running pods are kept without what a scope goes by.
+    let unscoped = quotas.iter().find(|(_, quota)| beside_others && quota.scopes.is_empty());
+    let held = unscoped.map(|(_, quota)| held_by_others(view, pods, quota)).unwrap_or_default();
     for (name, quota) in quotas {
         for (key, &hard) in quota.hard.iter() {
-            let Some(each) = own.cost(key, quota.scopes.is_empty()).filter(|each| *each > Quantity::ZERO)
+            let Some(each) = cost(&own, key, quota.scopes.is_empty()).filter(|each| *each > Quantity::ZERO)
             else {
                 continue;
             };
-            // Running pods are kept without what a scope goes by.
-            let others = held.cost(key, true).filter(|_| quota.scopes.is_empty());
+            let others = cost(&held, key, true).filter(|_| quota.scopes.is_empty());
             let (needed, others) = (each.times(count.into()), others.unwrap_or_default());
             if needed + others > hard {
                 return Some(Excess { quota: name, key, hard, needed, others });
@@ -72,47 +72,28 @@ pub(crate) fn excess<'a>(view: View<'a>, pods: Pods, count: u32, beside_others: 
     None
 }
 
-/// What some pods count as. Their number stands among the requests.
-#[derive(Default)]
-struct Usage {
-    requests: Resources,
-    limits: Resources,
-    /// The claims that are made for them, for volumes and for devices. A quota with a scope counts only pods.
-    claims: Resources,
+fn usage_of_one(view: View, pods: Pods, with_volumes: bool) -> Usage {
+    let mut usage = Usage::of_pod(pods.requests(view), pods.pod.spec.limits(&pods.default_limits(view)));
+    add_devices(view, pods, &mut usage.claims);
+    if with_volumes {
+        add_claims(view, pods, &mut usage.claims);
+    }
+    usage
 }
 
-impl Usage {
-    fn of_one(view: View, pods: Pods) -> Self {
-        let mut usage = Self::default();
-        usage.add(&pods.requests(view), &pods.pod.spec.limits(&pods.default_limits(view)), 1);
-        add_devices(view, pods, &mut usage.claims);
-        usage
-    }
-
-    fn add(&mut self, requests: &Resources, limits: &Resources, count: u32) {
-        let own = requests.iter().filter(|(name, _)| *name != "pods").map(|(name, amount)| (name, *amount));
-        for (name, amount) in own.chain([("pods", Quantity::from_units(1))]) {
-            self.requests.insert(name, self.requests.amount(name) + amount.times(count.into()));
+fn cost(usage: &Usage, key: &str, with_claims: bool) -> Option<Quantity> {
+    let is_of_claims =
+        ["storageclass.storage.k8s.io/", "resource.k8s.io"].iter().any(|part| key.contains(part));
+    let name = match key.split_once('.') {
+        _ if key == "count/pods" => "pods",
+        Some(("limits", resource)) if !resource.contains('/') => {
+            return usage.limits.get(resource).copied();
         }
-        for (name, amount) in limits.iter() {
-            self.limits.insert(name, self.limits.amount(name) + amount.times(count.into()));
-        }
-    }
-
-    fn cost(&self, key: &str, with_claims: bool) -> Option<Quantity> {
-        let is_of_claims =
-            ["storageclass.storage.k8s.io/", "resource.k8s.io"].iter().any(|part| key.contains(part));
-        let name = match key.split_once('.') {
-            _ if key == "count/pods" => "pods",
-            Some(("limits", resource)) if !resource.contains('/') => {
-                return self.limits.get(resource).copied();
-            }
-            Some(("requests", resource)) => resource,
-            Some(_) if !is_of_claims => return None,
-            _ => key,
-        };
-        Some(self.requests.amount(name) + if with_claims { self.claims.amount(name) } else { Quantity::ZERO })
-    }
+        Some(("requests", resource)) => resource,
+        Some(_) if !is_of_claims => return None,
+        _ => key,
+    };
+    Some(usage.requests.amount(name) + if with_claims { usage.claims.amount(name) } else { Quantity::ZERO })
 }
 
 /// The claims that are made for one pod. A class's devices count under each name that a pod could ask for them by.
@@ -165,43 +146,32 @@ fn add_claims(view: View, pods: Pods, requests: &mut Resources) {
     }
 }
 
-fn held_by_others(view: View, pods: Pods) -> Usage {
-    let (own, mut held) = (pods.own_selector(), Usage::default());
-    for (_, pod) in view.each::<RunningPod>(pods.namespace()) {
+fn held_by_others(view: View, pods: Pods, quota: &ResourceQuota) -> Usage {
+    let (own, namespace, selector) = (pods.workload, pods.namespace(), pods.own_selector());
+    let NamespaceUsage { of_pods: mut held, of_workloads: mut planned } =
+        view.usage_under(namespace, quota, |workload| planned_by(view.quiet(), workload));
+    for (.., pod) in Tie::selected_by(&selector).flat_map(|tie| view.pods_tied_by(namespace, tie)) {
         if !view.can_afford(Work::Advice, 1, "what other pods use of the quota") {
-            break;
+            return Usage::default();
         }
-        if !pod.is_terminating && !own.matches(&pod.labels) {
-            held.add(&pod.requests, &pod.limits, 1);
+        if selector.matches(&pod.labels) {
+            held.subtract(&Usage::of_running(pod));
         }
     }
+    if let Some(stored) = view.stored_as(own) {
+        planned.subtract(&planned_by(view.quiet(), stored));
+    }
     // Workloads that are applied together have no pods yet.
-    let planned = planned_by_others(view, pods);
     held.requests.raise_to(&planned.requests);
     held.limits.raise_to(&planned.limits);
     Usage { claims: planned.claims, ..held }
 }
 
-fn planned_by_others(view: View, pods: Pods) -> Usage {
-    let (own, mut planned) = (pods.workload, Usage::default());
-    for other in view.workloads(pods.namespace()) {
-        if !view.can_afford(Work::Advice, 20, "what other workloads use of the quota") {
-            break;
-        }
-        let is_own = (other.kind, &other.meta.name) == (own.kind, &own.meta.name);
-        if is_own || other.lifetime != Lifetime::Service || other.parked().is_some() || other.hold.is_some() {
-            continue;
-        }
-        let author = Author::itself(other);
-        for theirs in Pods::each_of(other, &author).filter(|theirs| theirs.runs != Runs::OnEachNode) {
-            let Usage { requests, limits, claims } = Usage::of_one(view.quiet(), theirs);
-            planned.add(&requests, &limits, theirs.count);
-            planned.claims.add(
-                &claims
-                    .iter()
-                    .map(|(name, each)| (name.to_owned(), each.times(theirs.count.into())))
-                    .collect(),
-            );
+fn planned_by(view: View, workload: &Workload) -> Usage {
+    let (author, mut planned) = (Author::itself(workload), Usage::default());
+    if workload.lifetime == Lifetime::Service && workload.parked().is_none() && workload.hold.is_none() {
+        for pods in Pods::each_of(workload, &author).filter(|pods| pods.runs != Runs::OnEachNode) {
+            planned.add(&usage_of_one(view, pods, false), pods.count);
         }
     }
     planned

@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, LazyLock};
 
-use imbl::{OrdMap, OrdSet};
+use imbl::{HashMap, OrdSet};
 use placegate_yunikorn::QueueConfigs;
+use smol_str::SmolStr;
 
 use super::node_index::NodeIndex;
 use super::node_load::NodeLoad;
 use super::services::selector_key;
-use crate::fact::Slim;
+use crate::fact::{FactType, Slim};
 use crate::kind::Kind;
-use crate::objects::{AUTOSCALER_STATUS, Autoscaler, RunningPod};
+use crate::objects::{AUTOSCALER_STATUS, Autoscaler, Node, RunningPod};
 use crate::tie::{self, Tie};
 
 /// An object's kind, namespace and name.
@@ -31,6 +32,8 @@ pub(crate) enum Heading<'a> {
     Holding(&'a str),
     WorkloadsTiedBy(&'a str, Tie<'a>),
     PodsTiedBy(&'a str, Tie<'a>),
+    /// The disruption budgets that may select pods with this tie.
+    BudgetsFor(&'a str, Tie<'a>),
     /// The objects which show that something adds nodes on demand.
     NodeAutoscalers,
     Parked,
@@ -52,7 +55,7 @@ pub(super) struct Index<H: Ord + Clone>(OrdSet<(H, Option<Arc<Key>>)>);
 #[derive(Clone, Debug, Default)]
 pub(super) struct Indexes {
     pub(super) nodes: NodeIndex,
-    pub(super) loads: OrdMap<Arc<str>, Arc<NodeLoad>>,
+    pub(super) loads: HashMap<SmolStr, Arc<NodeLoad>>,
     by_digest: Index<u64>,
     /// Services, under their [`selector_key`].
     pub(super) by_selector: Index<String>,
@@ -98,11 +101,7 @@ impl Indexes {
         );
         self.shift_load(states.map(|slim| if let Some(Slim::Pod(pod)) = slim { Some(&**pod) } else { None }));
         match (kind, states[1]) {
-            (_, Some(Slim::Node(node))) => {
-                self.nodes.remove(name);
-                self.nodes.add(name, node);
-            }
-            (Kind::Node, _) => self.nodes.remove(name),
+            (Kind::Node, node) => self.nodes.set(name, node.and_then(Node::within)),
             (_, Some(Slim::ConfigMap(map))) => {
                 self.queue_configs.set_config_map(namespace, name, map.for_yunikorn.as_ref());
             }
@@ -144,16 +143,19 @@ fn digests(key @ (_, namespace, _): &Key, slim: &Slim) -> BTreeSet<u64> {
             headings.extend(tie::of_pod(pod).map(|tie| Heading::PodsTiedBy(tie.scope(namespace), tie)));
         }
         Slim::Workload(stored) => {
-            headings.extend(
-                stored.owner.as_ref().map(|owner| Heading::OwnedBy([namespace, &owner.kind, &owner.name])),
-            );
+            headings
+                .extend(stored.owner().map(|owner| Heading::OwnedBy([namespace, &owner.kind, &owner.name])));
             headings.extend(stored.is_parked_at_zero().then_some(Heading::Parked));
-            digests.extend(&stored.ties);
+            digests.extend(stored.ties());
         }
         Slim::HorizontalPodAutoscaler(autoscaler) => headings.extend(aim(namespace, &autoscaler.0)),
         Slim::ScaledObject(autoscaler) => headings.extend(aim(namespace, &autoscaler.0)),
         Slim::Canary(canary) => {
             headings.push(Heading::AimedAt([namespace, canary.target_kind.name(), &canary.target_name]));
+        }
+        Slim::DisruptionBudget(budget) => {
+            let ties = budget.selector.iter().flat_map(Tie::selected_by);
+            headings.extend(ties.map(|tie| Heading::BudgetsFor(namespace, tie)));
         }
         Slim::ResourceSlice(slice) => headings.push(Heading::SlicesOn(slice.reach.node_name.as_deref())),
         Slim::ResourceClaim(claim) => {

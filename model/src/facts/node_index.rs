@@ -1,114 +1,70 @@
-//! The nodes, in classes of equal ones. Nodes come in few shapes, so a review judges each shape once.
+//! The nodes, by name and by label. Nodes come in few shapes, so a review judges each shape once.
 
+mod grouping;
 mod groups;
-mod merged;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use imbl::{OrdMap, OrdSet};
-use placegate_k8s::{Quantity, Release};
+use imbl::OrdMap;
+use placegate_k8s::Release;
+use smol_str::SmolStr;
 
+use self::grouping::Groupings;
 pub use self::groups::{NodeGroup, NodeGroups};
-use self::merged::Mergers;
 use crate::objects::Node;
-
-/// A hash of all that its nodes have in common.
-type ClassId = u64;
-/// By name.
-type Members = OrdMap<Arc<str>, Arc<Node>>;
 
 /// It follows the table of nodes one change at a time.
 #[derive(Clone, Debug, Default)]
 pub struct NodeIndex {
-    nodes: OrdMap<Arc<str>, (Arc<Node>, ClassId)>,
-    classes: OrdMap<ClassId, Members>,
-    /// Key, then value, to the classes with that label. A label that holds its node's name is not here.
-    by_label: OrdMap<String, OrdMap<String, OrdSet<ClassId>>>,
+    nodes: OrdMap<Arc<str>, Arc<Node>>,
+    /// Key, then value, to how many nodes have that label. A label that holds its node's name is not here.
+    labels: OrdMap<SmolStr, OrdMap<SmolStr, u32>>,
     /// How many nodes have their own name as the value of each key.
-    name_keys: OrdMap<String, u32>,
-    cordoned: Members,
+    name_keys: OrdMap<SmolStr, u32>,
+    cordoned: OrdMap<Arc<str>, Arc<Node>>,
     autoscaled: u32,
     kubelets: OrdMap<Release, u32>,
-    mergers: Arc<Mergers>,
+    groupings: Arc<Groupings>,
 }
 
-/// `amount` gives what is hashed of an allocatable resource.
-fn class_of(node: &Node, counts: impl Fn(&str) -> bool, amount: impl Fn(&str, Quantity) -> i128) -> ClassId {
-    let mut hasher = DefaultHasher::new();
-    for (key, value) in node.labels.iter().filter(|(key, _)| counts(key)) {
-        (key, (*value != node.name).then_some(value)).hash(&mut hasher);
-    }
-    node.allocatable.iter().for_each(|(name, offered)| (name, amount(name, *offered)).hash(&mut hasher));
-    (&node.taints, &node.device_capacity, &node.declared_features).hash(&mut hasher);
-    // A cordon lists the workloads of that one node.
-    let cordoned = node.cordon.as_ref().map(|_| &node.name);
-    (node.unschedulable, node.not_ready, node.kubelet, node.is_managed(), cordoned).hash(&mut hasher);
-    hasher.finish()
-}
-
-fn count_down<K: Ord + Clone>(counts: &mut OrdMap<K, u32>, key: &K) {
-    match counts.get_mut(key) {
-        Some(count) if *count > 1 => *count -= 1,
-        _ => drop(counts.remove(key)),
-    }
+fn count<K: Ord + Clone>(counts: &mut OrdMap<K, u32>, key: K, change: i32) {
+    match counts.get(&key).unwrap_or(&0).saturating_add_signed(change) {
+        0 => counts.remove(&key),
+        total => counts.insert(key, total),
+    };
 }
 
 impl NodeIndex {
-    pub(super) fn add(&mut self, name: &Arc<str>, node: &Arc<Node>) {
-        self.mergers = Arc::default();
-        let id = class_of(node, |_| true, |_, offered| offered.thousandths());
-        let is_new_class = !self.classes.contains_key(&id);
-        for (key, value) in node.labels.iter() {
-            if *value == node.name {
-                *self.name_keys.entry(key.to_owned()).or_default() += 1;
-            } else if is_new_class {
-                self.by_label.entry(key.to_owned()).or_default().entry(value.clone()).or_default().insert(id);
-            }
-        }
-        self.classes.entry(id).or_default().insert(Arc::clone(name), Arc::clone(node));
-        self.nodes.insert(Arc::clone(name), (Arc::clone(node), id));
-        if node.cordon.is_some() {
-            self.cordoned.insert(Arc::clone(name), Arc::clone(node));
-        }
-        self.autoscaled += u32::from(node.autoscaled);
-        if let Some(release) = node.kubelet {
-            *self.kubelets.entry(release).or_default() += 1;
-        }
-    }
-
-    pub(super) fn remove(&mut self, name: &str) {
-        let Some((node, id)) = self.nodes.remove(name) else { return };
-        self.mergers = Arc::default();
-        let members = self.classes.entry(id).or_default();
-        members.remove(name);
-        let is_last = members.is_empty();
-        if is_last {
-            self.classes.remove(&id);
-        }
-        for (key, value) in node.labels.iter() {
-            if *value == node.name {
-                count_down(&mut self.name_keys, &key.to_owned());
-            } else if is_last {
-                self.forget_label(key, value, id);
-            }
-        }
+    /// Adds, replaces or removes a node.
+    pub(super) fn set(&mut self, name: &Arc<str>, after: Option<&Arc<Node>>) {
+        let before = self.nodes.remove(name);
         self.cordoned.remove(name);
-        self.autoscaled -= u32::from(node.autoscaled);
-        if let Some(release) = node.kubelet {
-            count_down(&mut self.kubelets, &release);
+        self.groupings = Arc::new(self.groupings.changed(before.as_ref(), after));
+        if let Some(node) = before {
+            self.count(&node, -1);
+        }
+        if let Some(node) = after {
+            self.count(node, 1);
+            self.nodes.insert(Arc::clone(name), Arc::clone(node));
+            self.cordoned.extend(node.cordon.as_ref().map(|_| (Arc::clone(name), Arc::clone(node))));
         }
     }
 
-    fn forget_label(&mut self, key: &str, value: &str, id: ClassId) {
-        let Some(values) = self.by_label.get_mut(key) else { return };
-        let Some(classes) = values.get_mut(value) else { return };
-        classes.remove(&id);
-        if classes.is_empty() {
-            values.remove(value);
+    fn count(&mut self, node: &Node, change: i32) {
+        for (key, value) in node.labels.iter() {
+            if *value == node.name {
+                count(&mut self.name_keys, key.into(), change);
+                continue;
+            }
+            let values = self.labels.entry(key.into()).or_default();
+            count(values, value.into(), change);
+            if values.is_empty() {
+                self.labels.remove(key);
+            }
         }
-        if values.is_empty() {
-            self.by_label.remove(key);
+        self.autoscaled = self.autoscaled.saturating_add_signed(change * i32::from(node.autoscaled));
+        if let Some(release) = node.kubelet {
+            count(&mut self.kubelets, release, change);
         }
     }
 
@@ -130,11 +86,11 @@ impl NodeIndex {
 
     /// In order of name.
     pub fn iter(&self) -> impl Iterator<Item = &Node> {
-        self.nodes.values().map(|(node, _)| &**node)
+        self.nodes.values().map(Arc::as_ref)
     }
 
     pub fn named(&self, name: &str) -> Option<&Node> {
-        self.nodes.get(name).map(|(node, _)| &**node)
+        self.nodes.get(name).map(Arc::as_ref)
     }
 
     /// The nodes under a `placegate cordon`.
@@ -143,24 +99,28 @@ impl NodeIndex {
     }
 
     pub fn label_keys(&self) -> impl Iterator<Item = &str> {
-        self.by_label.keys().chain(self.name_keys.keys()).map(String::as_str)
+        self.labels.keys().chain(self.name_keys.keys()).map(SmolStr::as_str)
     }
 
     pub fn label_values<'a, 'k>(&'a self, key: &'k str) -> impl Iterator<Item = &'a str> + use<'a, 'k> {
-        let shared = self.by_label.get(key).into_iter().flat_map(|values| values.keys());
         let named = self.name_keys.get(key).into_iter().flat_map(|_| self.iter());
-        let own = named.filter(move |node| node.is_named_by(key)).map(|node| &node.name);
-        shared.chain(own).map(String::as_str)
+        let own = named.filter(move |node| node.is_named_by(key)).map(|node| node.name.as_str());
+        self.shared_values(key).chain(own)
+    }
+
+    /// Those that are not their node's name.
+    fn shared_values<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.labels.get(key).into_iter().flat_map(OrdMap::keys).map(SmolStr::as_str)
     }
 
     /// How many values the key has.
     pub fn label_value_count(&self, key: &str) -> usize {
-        self.by_label.get(key).map_or(0, OrdMap::len)
+        self.labels.get(key).map_or(0, OrdMap::len)
             + self.name_keys.get(key).map_or(0, |count| *count as usize)
     }
 
     pub fn has_label(&self, key: &str, value: &str) -> bool {
-        self.by_label.get(key).is_some_and(|values| values.contains_key(value))
+        self.labels.get(key).is_some_and(|values| values.contains_key(value))
             || self.named(value).is_some_and(|node| node.is_named_by(key))
     }
 }

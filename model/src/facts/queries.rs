@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use placegate_k8s::Release;
+use placegate_k8s::{Labels, Release};
 use placegate_yunikorn::QueueConfigs;
 use serde_json::Value;
 
@@ -15,7 +15,9 @@ use super::store::{Facts, scope};
 use super::table::{Entry, Table};
 use crate::fact::{FactType, Slim};
 use crate::kind::Kind;
-use crate::objects::{Autoscaler, ClusterInfo, PodCounts, ResourceClaim, ResourceSlice, RunningPod};
+use crate::objects::{
+    Autoscaler, ClusterInfo, DisruptionBudget, PodCounts, ResourceClaim, ResourceSlice, RunningPod,
+};
 use crate::stored::StoredWorkload;
 use crate::tie::Tie;
 
@@ -89,6 +91,16 @@ impl Facts {
         tie: Tie,
     ) -> impl Iterator<Item = NamedPod<'a>> + use<'a> {
         self.indexes.under(Heading::PodsTiedBy(tie.scope(namespace), tie)).filter_map(|key| self.pod(key))
+    }
+
+    /// The known disruption budgets of a namespace that select these labels, by name.
+    pub fn budgets_selecting(&self, namespace: &str, labels: &Labels) -> Vec<(&str, &DisruptionBudget)> {
+        let keys =
+            Tie::of_labels(labels).flat_map(|tie| self.indexes.under(Heading::BudgetsFor(namespace, tie)));
+        let budgets = keys.filter_map(|key| Some((&*key.2, typed::<DisruptionBudget>(self.keyed(key)?)?)));
+        let mut found: Vec<_> = budgets.filter(|(_, budget)| budget.selects(labels)).collect();
+        found.sort_by_key(|(name, _)| *name);
+        found
     }
 
     /// Those in which a pod is known.

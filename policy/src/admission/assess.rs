@@ -115,7 +115,9 @@ fn faults_of_the_pod_alone(
     };
     let mut faults = judge_by(context, plans, derived, runs)?;
     faults.retain(Finding::refuses);
-    let Some(owner) = (!faults.is_empty()).then(|| owner.workload()).flatten() else { return Ok(Vec::new()) };
+    let Some(owner) = (!faults.is_empty()).then(|| context.view.decode(owner)).flatten() else {
+        return Ok(Vec::new());
+    };
     let author = Author::itself(owner);
     let plans: Vec<_> = Pods::each_of(owner, &author).map(|pods| Plan::of(context, pods)).collect();
     let derived: Vec<_> = plans.iter().map(Plan::derive_pod).collect();

@@ -1,6 +1,6 @@
 //! Requests that bear on a stored workload without being one: a scale, an autoscaler, a Canary or a Service.
 
-use placegate_k8s::{FieldError, key_path, read_at};
+use placegate_k8s::{FieldError, Selector, key_path, read_at};
 use placegate_model::objects::{Autoscaler, Canary, Service};
 use placegate_model::{Fact, Facts, Kind, Runs, Workload};
 use serde_json::Value;
@@ -107,7 +107,10 @@ pub(super) fn service(context: &Context) -> Result<Verdict, FieldError> {
         old.is_some_and(|old| facts.insert(old))
     });
     let mut verdict = Verdict { examined: true, ..Verdict::default() };
-    for workload in view.read_log().under(RuleName::Placement, || view.fresh().workloads(namespace)).value {
+    let selector = Selector::of_labels(&service.selector);
+    for workload in
+        view.read_log().under(RuleName::Placement, || view.fresh().workloads_near(namespace, &selector)).value
+    {
         // Pods that run on each node are never pinned.
         if workload.pod_sets.iter().any(|set| set.runs != Runs::OnEachNode && service.selects(set.labels())) {
             verdict.findings.extend(caused_by_service(context, workload, &before, &after));

@@ -52,13 +52,13 @@ fn findings_of_owner(
     author: &Author,
 ) -> Option<Vec<Finding>> {
     let (view, namespace) = (context.view, made.namespace.as_str());
-    let mut owner = match view.workload(kind, namespace, name).found()?.workload() {
+    let mut owner = match view.decode(view.workload(kind, namespace, name).found()?) {
         Some(kept) => kept.clone(),
         None => Workload::read(kind, view.whole(kind, namespace, name)?, namespace, &|_, _| None).ok()?,
     };
     if let Some((kind, name)) = owner.borrowed.as_ref().and_then(|lender| Some((lender.kind?, &lender.name)))
     {
-        owner.pod_sets = view.workload(kind, namespace, name).found()?.workload()?.pod_sets.clone();
+        owner.pod_sets = view.authored(kind, namespace, name)?.pod_sets.clone();
     }
     // A pod does not say which template it is from, and its findings name none.
     if made.pod_sets.iter().all(|set| set.name.is_none()) {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
-use placegate_model::{Facts, LazyPlan, Plan};
+use placegate_model::{Facts, Kind, LazyPlan, Plan};
 use serde_json::Value;
 
 use crate::admission::{Gate, as_scheduled};
@@ -26,14 +26,17 @@ impl Policy {
 
 fn plan(gate: Gate, now: Timestamp) -> Plan {
     let mut planner = Planner::new(gate.facts.nodes().iter().collect());
-    let (read_log, request) = (ReadLog::default(), Request::create(&Value::Null, "", now));
-    for workload in gate.context(&request, &read_log).view.all_workloads() {
-        let (read_log, request) = (ReadLog::default(), Request { namespace: &workload.namespace, ..request });
-        let (context, author) = (gate.context(&request, &read_log).quiet(), Author::itself(&workload));
-        for pods in Pods::each_of(&workload, &author).filter(|pods| pods.can_be_placed(context.view)) {
-            // A workload that cannot be patched is reported when it is judged.
-            drop(as_scheduled(&context, pods, &mut |case| planner.add(case.demand())));
-        }
+    let request = Request::create(&Value::Null, "", now);
+    let kinds = gate.policy.kinds().all().filter(|kind| kind.is_workload() && *kind != Kind::Pod);
+    for (namespace, _, stored) in kinds.flat_map(|kind| gate.facts.all_workloads(kind)) {
+        let (read_log, request) = (ReadLog::default(), Request { namespace, ..request });
+        stored.look_at(|workload| {
+            let (context, author) = (gate.context(&request, &read_log).quiet(), Author::itself(workload));
+            for pods in Pods::each_of(workload, &author).filter(|pods| pods.can_be_placed(context.view)) {
+                // A workload that cannot be patched is reported when it is judged.
+                drop(as_scheduled(&context, pods, &mut |case| planner.add(case.demand())));
+            }
+        });
     }
     planner.finish()
 }

@@ -2,11 +2,12 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
-use indexmap::IndexSet;
-use placegate_model::Lookup;
+use placegate_model::{Decoded, Lookup};
 
 use crate::facts::work_limit::WorkLimit;
 use crate::findings::{Finding, Need, NotChecked, RuleName};
+
+type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
 #[derive(Debug, Default)]
 pub(crate) struct ReadLog {
@@ -16,6 +17,7 @@ pub(crate) struct ReadLog {
     basis: RefCell<IndexSet<Lookup>>,
     needs: RefCell<IndexSet<Need>>,
     gaps: RefCell<IndexSet<NotChecked>>,
+    pub(super) decoded: Decoded,
     pub(crate) limit: WorkLimit,
     /// For the stored object. If it shared the steps, an old violation could go unseen, and so look new.
     pub(crate) second_limit: WorkLimit,

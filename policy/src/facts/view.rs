@@ -4,13 +4,14 @@ mod applications;
 mod blueprints;
 mod revisions;
 mod running;
+mod workloads;
 
 use std::cell::OnceCell;
 
 use placegate_k8s::{Labels, Release};
-use placegate_model::objects::{AUTOSCALER_STATUS, Autoscaler, Service};
+use placegate_model::objects::{AUTOSCALER_STATUS, Autoscaler, DisruptionBudget, Service};
 use placegate_model::{
-    Coverage, FactType, Facts, Kind, Kinds, Lookup, NodeIndex, StoredWorkload, Tie, Watch, Workload,
+    Coverage, FactType, Facts, Kind, Kinds, Lookup, NodeIndex, StoredWorkload, Watch, Workload,
 };
 use placegate_yunikorn::{CONFIG_MAP_NAMES, QueueConfigs};
 use serde_json::Value;
@@ -154,6 +155,15 @@ impl<'a> View<'a> {
         self.one(Lookup::one(kind, namespace, name), self.facts.workload(kind, namespace, name))
     }
 
+    /// The same, decoded. `None` also for one that has ended, or that a controller made from another.
+    pub(crate) fn authored(self, kind: Kind, namespace: &str, name: &str) -> Option<&'a Workload<'static>> {
+        self.decode(self.workload(kind, namespace, name).found()?)
+    }
+
+    pub(crate) fn decode(self, stored: &'a StoredWorkload) -> Option<&'a Workload<'static>> {
+        stored.workload(&self.read_log.decoded)
+    }
+
     /// A whole workload or ConfigMap, for the model that reads it. No cache holds these, so this is a live read.
     pub(crate) fn whole(self, kind: Kind, namespace: &str, name: &str) -> Option<&'a Value> {
         let (lookup, whole) = (Lookup::one(kind, namespace, name), self.facts.whole(kind, namespace, name));
@@ -201,12 +211,6 @@ impl<'a> View<'a> {
         self.facts.everywhere()
     }
 
-    /// The known workloads of every namespace that run a pod on each node. Only warnings may rest on this.
-    pub(crate) fn daemons(self) -> impl Iterator<Item = &'a Workload<'static>> + use<'a> {
-        let kinds = self.kinds.all().filter(|kind| kind.runs_on_each_node());
-        kinds.flat_map(|kind| self.facts.all_workloads(kind)).filter_map(|(.., stored)| stored.workload())
-    }
-
     /// Whether every object of a kind in a namespace is known. If not, that is a gap.
     pub(crate) fn knows_all(self, kind: Kind, namespace: &str) -> bool {
         let (coverage, plural) = (self.coverage(kind, namespace), kind.api().plural);
@@ -245,71 +249,6 @@ impl<'a> View<'a> {
         self.facts.nodes()
     }
 
-    /// The known workloads of a namespace that stand for pods of their own. Bare pods are not among them.
-    pub(crate) fn workloads(self, namespace: &str) -> Vec<&'a Workload<'static>> {
-        self.kinds_with_templates()
-            .flat_map(|kind| self.workloads_of(kind, namespace))
-            .filter_map(StoredWorkload::workload)
-            .collect()
-    }
-
-    /// The others that may have one of these ties to a workload, were it in `namespace`. Only warnings may rest on this.
-    pub(crate) fn workloads_tied_to(
-        self,
-        own: &Workload,
-        namespace: &str,
-        ties: &[Tie],
-    ) -> Vec<&'a Workload<'static>> {
-        /// Reading a workload takes about this long, and another tenant decides how many there are.
-        const STEPS_OF_A_STRANGER: usize = 100;
-        if !self.is_quiet {
-            self.kinds_with_templates().for_each(|kind| self.report_left_out(kind, &own.namespace));
-        }
-        self.facts
-            .workloads_tied_by(namespace, ties)
-            .filter(|(namespace, name, stored)| {
-                (*namespace, stored.kind, *name) != (&own.namespace, own.kind, &own.meta.name)
-            })
-            .filter(|(.., stored)| self.kinds_with_templates().any(|kind| kind == stored.kind))
-            .filter(|(namespace, ..)| {
-                *namespace == own.namespace
-                    || self.can_afford(Work::Advice, STEPS_OF_A_STRANGER, "its neighbours")
-            })
-            .filter_map(|(.., stored)| stored.workload())
-            .collect()
-    }
-
-    fn kinds_with_templates(self) -> impl Iterator<Item = Kind> + use<'a> {
-        self.kinds.all().filter(|kind| kind.is_workload() && !kind.is_opaque() && *kind != Kind::Pod)
-    }
-
-    /// The known workloads that run the template of this one.
-    pub(crate) fn borrowers_of(self, lender: &Workload) -> Vec<&'a Workload<'static>> {
-        let borrows = |stored: &&StoredWorkload| {
-            stored
-                .borrowed
-                .as_ref()
-                .is_some_and(|from| from.kind == Some(lender.kind) && from.name == lender.meta.name)
-        };
-        let kinds = self.kinds.all().filter(|kind| kind.borrows_from(lender.kind));
-        let stored = kinds.flat_map(|kind| self.workloads_of(kind, &lender.namespace));
-        stored.filter(borrows).filter_map(StoredWorkload::workload).collect()
-    }
-
-    /// The known workloads of a namespace that run a pod on each node.
-    pub(crate) fn daemons_in(self, namespace: &str) -> Vec<&'a Workload<'static>> {
-        let kinds = self.kinds.all().filter(|kind| kind.runs_on_each_node());
-        kinds
-            .flat_map(|kind| self.workloads_of(kind, namespace))
-            .filter_map(StoredWorkload::workload)
-            .collect()
-    }
-
-    fn workloads_of(self, kind: Kind, namespace: &str) -> impl Iterator<Item = &'a StoredWorkload> + use<'a> {
-        self.list(Lookup::within(kind, namespace));
-        self.facts.workloads(kind, namespace).map(|(_, stored)| stored)
-    }
-
     pub(crate) fn autoscalers_of(self, workload: &Workload) -> Vec<&'a Autoscaler> {
         for kind in [Kind::HorizontalPodAutoscaler, Kind::ScaledObject] {
             self.list(Lookup::within(kind, &workload.namespace));
@@ -327,6 +266,16 @@ impl<'a> View<'a> {
     pub(crate) fn services_selecting(self, namespace: &str, labels: &Labels) -> Vec<(&'a str, &'a Service)> {
         self.list(Lookup::within(Kind::Service, namespace));
         self.facts.services_selecting(namespace, labels)
+    }
+
+    /// The known disruption budgets that select these labels, by name.
+    pub(crate) fn budgets_selecting(
+        self,
+        namespace: &str,
+        labels: &Labels,
+    ) -> Vec<(&'a str, &'a DisruptionBudget)> {
+        self.list(Lookup::within(Kind::DisruptionBudget, namespace));
+        self.facts.budgets_selecting(namespace, labels)
     }
 
     fn list(self, lookup: Lookup) {

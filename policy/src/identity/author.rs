@@ -60,9 +60,9 @@ impl Author {
             }
             let Some(owner) = owner else { return };
             if self.selector.is_none() {
-                self.selector.clone_from(&owner.selector);
+                self.selector = owner.selector().cloned();
             }
-            (next, is_first) = (owner.owner.as_ref(), false);
+            (next, is_first) = (owner.owner(), false);
         }
     }
 
@@ -103,7 +103,7 @@ fn find_owner<'a>(
     let (view, namespace) = (context.view, context.request.namespace);
     let owner = view.workload(kind, namespace, &reference.name).found()?;
     // Facts from files may carry no UID, and nor does a reference that was worked out from a label.
-    if owner.uid.is_empty() || reference.uid.is_empty() || owner.uid == reference.uid {
+    if owner.uid.is_empty() || reference.uid.is_empty() || *owner.uid == reference.uid {
         return Some(owner);
     }
     // The cache may still hold an earlier owner of that name.

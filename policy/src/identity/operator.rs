@@ -32,7 +32,7 @@ impl Context<'_> {
     /// Whether the requester is the account that this workload names for making its pods.
     pub(crate) fn is_pod_maker_of(&self, owner: &StoredWorkload) -> bool {
         let namespace = self.request.namespace;
-        let maker = owner.pod_maker.as_ref().map(|name| format!("{SERVICE_ACCOUNT}{namespace}:{name}"));
+        let maker = owner.pod_maker().map(|name| format!("{SERVICE_ACCOUNT}{namespace}:{name}"));
         self.request.user.is_some_and(|user| Some(&user.username) == maker.as_ref())
     }
 }

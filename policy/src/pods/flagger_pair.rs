@@ -52,12 +52,12 @@ impl<'a> Pods<'a> {
         let (author, view) = (self.author, context.view.quiet());
         let name = author.name.strip_suffix(SUFFIX)?;
         let owner = if author.by_controller || author.kind != self.workload.kind {
-            view.workload(author.kind, self.namespace(), &author.name).found()?.owner.as_ref()
+            view.workload(author.kind, self.namespace(), &author.name).found()?.owner()
         } else {
             self.workload.owner.as_ref()
         };
         owner.filter(|owner| owner.kind == "Canary" && api_group(&owner.api_version) == "flagger.app")?;
-        let original: &Workload = view.workload(author.kind, self.namespace(), name).found()?.workload()?;
+        let original: &Workload = view.authored(author.kind, self.namespace(), name)?;
         let author = Author::itself(original);
         Pods::each_of(original, &author).next().map(look)
     }

@@ -101,6 +101,13 @@ impl Pods<'_> {
     }
 }
 
+/// The part of a selector that is about labels which a template shows.
+pub(crate) fn as_written(selector: &Selector) -> Selector {
+    Selector(
+        selector.0.iter().filter(|requirement| !is_set_by_a_controller(&requirement.key)).cloned().collect(),
+    )
+}
+
 fn is_set_by_a_controller(key: &str) -> bool {
     REVISION_LABELS.contains(&key)
         || POD_IDENTITY_LABELS.contains(&key)

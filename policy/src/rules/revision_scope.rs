@@ -169,8 +169,7 @@ fn guards_storage(context: &Context, pods: Pods) -> bool {
 /// The revision key, unless each old pod stops before its replacement starts.
 fn surging_key(context: &Context, pods: Pods) -> Option<&'static str> {
     let (key, author) = (pods.revision_key()?, pods.author);
-    let stored =
-        || context.view.quiet().workload(author.kind, pods.namespace(), &author.name).found()?.workload();
+    let stored = || context.view.quiet().authored(author.kind, pods.namespace(), &author.name);
     let authored = if author.by_controller { stored() } else { Some(pods.workload) };
     match authored.map(|workload| &workload.strategy) {
         Some(Strategy::Recreate) => None,

@@ -64,13 +64,9 @@ impl<'a> Demand<'a> {
         candidates.filter(|group| self.is_eligible(group.node))
     }
 
-    pub(crate) fn members(&self, group: NodeGroup<'a>) -> impl Iterator<Item = &'a Node> {
-        self.nodes.members(group)
-    }
-
     /// The nodes, and then the pools, that could ever take the pod. Where names do not matter, the groups are cheaper.
     pub(crate) fn eligible(&self) -> impl Iterator<Item = &'a Node> {
-        self.eligible_groups().flat_map(|group| self.members(group))
+        self.eligible_groups().flat_map(NodeGroup::members)
     }
 
     /// How many of the nodes that exist could ever take the pod.

@@ -120,8 +120,7 @@ impl<'d, 'a> Filters<'d, 'a> {
             .or_else(|| self.spread.obstacle(node, staying, |counts_itself| !counts_itself))
             .or_else(|| self.held_port(staying));
         among_pods.map_or(Ok(()), Err)?;
-        let mut copies =
-            resources::copies(self.demand.requests(), node, |name| staying.amount(name))?.min(most);
+        let mut copies = resources::copies(self.demand.requests(), node, staying.amounts())?.min(most);
         if let Some(limits) = &self.volume_limits {
             copies = copies.min(limits.copies(node, staying)?);
         }

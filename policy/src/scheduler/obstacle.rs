@@ -2,6 +2,7 @@
 
 use placegate_k8s::Quantity;
 use placegate_model::objects::Node;
+use smol_str::SmolStr;
 
 use super::state::Resident;
 use crate::context::Context;
@@ -12,7 +13,7 @@ use crate::findings::{counted, first_few_of};
 pub(crate) enum Obstacle<'a> {
     /// `pods` stands for the node's limit on pods.
     Resource {
-        name: String,
+        name: SmolStr,
         asked: Quantity,
         free: Quantity,
     },

@@ -100,7 +100,7 @@ pub(crate) fn place<'a>(
     let pods =
         if survey.run(&running, &counted, limits)? { wanted } else { survey.count(limits, &counted, wanted) };
     let (devices, mut blocked) = (survey.filters.devices, survey.blocked);
-    blocked.sort_by_key(|(node, _)| &node.name);
+    blocked.sort_unstable_by_key(|(node, _)| &node.name);
     let (overall, devices) = (
         devices.as_ref().and_then(Devices::seen_by_selectors),
         devices.and_then(|devices| devices.requests()),
@@ -145,9 +145,10 @@ struct Survey<'d, 'a> {
 }
 
 impl<'a> Survey<'_, 'a> {
-    /// Tells whether it ended early, having found room for pods that mind nothing but their size.
+    /// Tells whether it ended early, having found room for pods that mind only what is on their own node.
     fn run(&mut self, running: &PodsPerNode, counted: &[Counted], limits: &[Limit]) -> Option<bool> {
-        let is_by_node = limits.iter().all(|limit| matches!(limit, Limit::Size))
+        let is_one_each = limits.iter().any(Limit::is_one_per_node);
+        let is_by_node = limits.iter().all(|limit| matches!(limit, Limit::Size) || limit.is_one_per_node())
             && !self.filters.devices.as_ref().is_some_and(Devices::share_a_new_claim);
         let (demand, mut nodes, mut total) = (self.demand, self.demand.nodes.clone(), 0_u32);
         nodes.set_apart(running.keys().chain(counted.iter().flat_map(|(_, pods)| pods.keys())).copied());
@@ -157,13 +158,15 @@ impl<'a> Survey<'_, 'a> {
             if demand.is_eligible(group.node)
                 && !(self.skips_unavailable && demand.unavailability(group.node).is_some())
             {
-                let (mut members, mut with_room) = (nodes.members(group), 0);
+                let (mut members, mut with_room) = (group.members(), 0);
                 // Once as many nodes of a group have room as there are pods, its others are taken to be empty.
                 while let Some(node) = members.next().filter(|_| self.visits_all || with_room < self.missing)
                 {
                     let free = self.visit(node, running)?;
+                    let is_unshared = running == 0 && node.is_named_by(HOSTNAME_LABEL);
+                    let sure = if is_one_each { free.min(is_unshared.into()) } else { free };
                     (rest.size, with_room, total) =
-                        (rest.size - 1, with_room + free.min(1), total.saturating_add(free));
+                        (rest.size - 1, with_room + free.min(1), total.saturating_add(sure));
                     if is_by_node && !self.visits_all && total >= self.missing {
                         return Some(true);
                     }

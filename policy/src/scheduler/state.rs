@@ -173,11 +173,15 @@ impl<'a> Staying<'_, 'a> {
         self.state.on(self.node).filter(|other| self.includes(other))
     }
 
-    pub(super) fn amount(&self, resource: &str) -> Quantity {
-        let of_one = |other: &Resident| {
-            if resource == "pods" { Quantity::from_units(1) } else { other.pod.requests.amount(resource) }
-        };
-        let above = self.state.load(self.node).map(|load| load.amount(resource, self.least_priority));
-        self.spared.iter().map(of_one).fold(above.unwrap_or_default(), |sum, amount| sum + amount)
+    /// What they request of each resource.
+    pub(super) fn amounts(self) -> impl Fn(&str) -> Quantity {
+        let load = self.state.load(self.node);
+        move |resource| {
+            let of_one = |other: &Resident| {
+                if resource == "pods" { Quantity::from_units(1) } else { other.pod.requests.amount(resource) }
+            };
+            let above = load.map(|load| load.amount(resource, self.least_priority));
+            self.spared.iter().map(of_one).fold(above.unwrap_or_default(), |sum, amount| sum + amount)
+        }
     }
 }

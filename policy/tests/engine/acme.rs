@@ -122,7 +122,7 @@ fn a_rollout_without_its_deployment_is_not_checked() {
 fn only_a_proxys_static_file_is_read() {
     let check = |image, directory| World::default().check(&create(&configured_by_file(image, directory)));
     let proxy = check("traefik", "/etc/traefik");
-    assert_eq!(reads(&proxy, Kind::ConfigMap), [&Target::Name("static".to_owned())]);
+    assert_eq!(reads(&proxy, Kind::ConfigMap), [&Target::Name("static".into())]);
     assert!(proxy.findings.is_empty());
     assert_eq!(check("nginx", "/etc/nginx").lookups().count(), 0);
 }

@@ -102,7 +102,7 @@ fn membership_is_judged_on_the_queue_that_the_pod_reaches() {
 #[test]
 fn a_refusal_asks_for_a_fresh_read_of_the_configuration() {
     let verdict = world(OPEN).check(&create(&labelled(&json!({QUEUE: "root.new"}))));
-    let configs = placegate_policy::Target::Name("yunikorn-configs".to_owned());
+    let configs = placegate_policy::Target::Name("yunikorn-configs".into());
     assert!(
         verdict
             .lookups()

@@ -164,8 +164,7 @@ fn side_by_side(view: View, pods: Pods, borrowers: &[&Workload]) -> Option<Count
         |borrower: &Workload| borrower.borrowed.as_ref().is_some_and(|from| from.leaves_it_running);
     let (lender, borrower) = match &pods.workload.borrowed {
         Some(from) => {
-            let lender =
-                view.quiet().workload(from.kind?, pods.namespace(), &from.name).found()?.workload()?;
+            let lender = view.quiet().authored(from.kind?, pods.namespace(), &from.name)?;
             (running(lender) > 0 && keeps_both(pods.workload)).then_some((lender, pods.workload))?
         }
         None => {

@@ -45,7 +45,7 @@ fn unavailable(case: &Case, room_now: u32) -> Finding {
     let (demand, mut reasons, mut total) = (case.demand(), Vec::new(), 0);
     for group in demand.eligible_groups() {
         let Some(reason) = demand.unavailability(group.node) else { continue };
-        reasons.extend(demand.members(group).take(3).map(|node| format!("{} {reason}", node.name)));
+        reasons.extend(group.members().take(3).map(|node| format!("{} {reason}", node.name)));
         total += group.size;
     }
     reasons.sort();

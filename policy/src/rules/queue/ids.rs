@@ -90,8 +90,7 @@ impl<'a> Choice<'a> {
         if author.kind == workload.kind {
             return workload;
         }
-        let stored = view.workload(author.kind, &workload.namespace, &author.name).found();
-        stored.and_then(|stored| stored.workload()).unwrap_or(workload)
+        view.authored(author.kind, &workload.namespace, &author.name).unwrap_or(workload)
     }
 
     fn of_workload(&self, restart: Option<&str>) -> String {
@@ -129,7 +128,7 @@ impl<'a> Choice<'a> {
                 break;
             };
             let stored = context.view.quiet().workload(kind, self.pods.namespace(), &run.name).found();
-            let Some(above) = stored.and_then(|stored| stored.owner.as_ref()) else { break };
+            let Some(above) = stored.and_then(|stored| stored.owner()) else { break };
             if matches!(lifetime, Lifetime::Scheduled(_)) && above.kind == author.kind.name() {
                 break;
             }

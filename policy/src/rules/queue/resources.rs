@@ -54,7 +54,7 @@ fn is_authored(context: &Context, pods: Pods, container: &Container) -> bool {
     // What stands in for an unknown runtime proves nothing of the pods that the real one gives.
     let is_operators = || {
         let (kind, name) = pods.author.operated.as_ref()?;
-        let owner = context.view.quiet().workload(*kind, pods.namespace(), name).found()?.workload()?;
+        let owner = context.view.quiet().authored(*kind, pods.namespace(), name)?;
         Some(owner.unread.is_empty() && owner.pod_sets.iter().any(is_injected))
     };
     !is_knatives && !is_injected(pods.set) && is_operators() != Some(true)

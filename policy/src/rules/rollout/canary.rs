@@ -19,17 +19,8 @@ pub(super) fn judge(case: &Case) -> Option<Finding> {
         pods.pair_as_target(case.context, view).filter(|_| !pods.is_daemon() && pods.can_be_placed(view))?;
     let primary = pair.primary();
     // Between releases Flagger holds the target at zero, and then starts it at the primary's count.
-    let serving = || {
-        Some(
-            view.quiet()
-                .workload(pods.author.kind, pods.namespace(), &primary)
-                .found()?
-                .workload()?
-                .pod_sets
-                .first()?
-                .count,
-        )
-    };
+    let serving =
+        || Some(view.quiet().authored(pods.author.kind, pods.namespace(), &primary)?.pod_sets.first()?.count);
     let each = Some(pods.count).filter(|count| *count > 0).or_else(serving).unwrap_or(1).max(1);
     let total = each.saturating_mul(2);
     let cause = lack_of_room(case, each, total).or_else(|| {

@@ -98,10 +98,10 @@ impl<'a> Devices<'a> {
                 return Err(lack(claim, "devices that its claim has".to_owned(), Shortfall::Elsewhere));
             }
             let Some((name, asked, offered)) = claim.on_plugin(node) else { continue };
-            let free = offered.less(staying.amount(name));
+            let free = offered.less(staying.amounts()(name));
             most = most.min(times(name, asked, free));
             if most == 0 {
-                return Err(Obstacle::Resource { name: name.to_owned(), asked, free });
+                return Err(Obstacle::Resource { name: name.into(), asked, free });
             }
         }
         self.allocate(node, staying.state, most).map_or(Ok(most), |allocated| allocated.map(|(pods, _)| pods))

@@ -51,7 +51,7 @@ pub(crate) fn copies<'r, 'o>(
         let Some(free) = offered.map(|offered| offered.less(used(name))) else { continue };
         copies = copies.min(times(name, asked, free));
         if copies == 0 {
-            return Err(Obstacle::Resource { name: name.to_owned(), asked, free });
+            return Err(Obstacle::Resource { name: name.into(), asked, free });
         }
     }
     Ok(copies)

@@ -94,9 +94,8 @@ impl<'a> Spread<'a> {
         }
         let fewest = *by_domain.values().min()?;
         let counted = demand.nodes.all().filter(|group| is_counted(demand, group.node, constraint));
-        let mut domains = counted.flat_map(|group| {
-            demand.members(group).take(if group.node.is_named_by(key) { usize::MAX } else { 1 })
-        });
+        let mut domains = counted
+            .flat_map(|group| group.members().take(if group.node.is_named_by(key) { usize::MAX } else { 1 }));
         let has_an_empty_one =
             domains.any(|node| node.labels.value(key).is_some_and(|value| !by_domain.contains_key(value)));
         let has_too_few = by_domain.len() < constraint.min_domains.unwrap_or(1) as usize;

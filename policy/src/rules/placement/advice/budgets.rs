@@ -1,7 +1,7 @@
 //! PodDisruptionBudgets that never allow an eviction, and so hang every drain.
 
-use placegate_model::objects::{DisruptionBudget, RunningPod};
-use placegate_model::{Fact, Kind, Lifetime, Runs, Workload};
+use placegate_model::objects::DisruptionBudget;
+use placegate_model::{Fact, Kind, Lifetime, NamedPod, Runs, Tie, Workload};
 use serde_json::Value;
 
 use crate::context::Context;
@@ -15,9 +15,8 @@ use crate::rules::case::Case;
 /// The workload is applied second.
 pub(super) fn judge(case: &Case) -> Option<Finding> {
     let (context, pods) = (case.context, case.pods);
-    let budgets = context.view.each::<DisruptionBudget>(pods.namespace());
-    let mut own = budgets.filter(|(_, budget)| is_evicted(pods) && budget.selects(pods.labels()));
-    let (name, budget) = own.next()?;
+    let mut own = context.view.budgets_selecting(pods.namespace(), pods.labels()).into_iter();
+    let (name, budget) = own.next().filter(|_| is_evicted(pods))?;
     let (message, help) = match own.next() {
         Some((second, _)) => overlap(name, second, pods),
         None => blocks(context, name, budget, pods)?,
@@ -38,7 +37,8 @@ pub(in crate::rules::placement) fn judge_budget(
     let Ok(fact) = Fact::slim(Kind::DisruptionBudget, object, namespace) else { return false };
     let Some(budget) = fact.get::<DisruptionBudget>() else { return false };
     // Its workload may have come a moment before, in the same apply.
-    let workloads = view.fresh().workloads(namespace);
+    let workloads =
+        budget.selector.iter().flat_map(|selector| view.fresh().workloads_near(namespace, selector));
     report.extend(
         workloads.into_iter().find_map(|workload| for_workload(context, fact.name(), budget, workload)),
     );
@@ -57,12 +57,11 @@ fn for_workload(
         Pods::each_of(workload, &author).find(|pods| budget.selects(pods.labels()) && is_evicted(*pods))?;
     // An exception for the workload speaks for its budget too.
     mode_of(context, RuleName::Placement, pods)?;
-    let mut budgets = context.view.each::<DisruptionBudget>(&workload.namespace);
-    let (path, (message, help)) =
-        match budgets.find(|(other, budget)| *other != name && budget.selects(pods.labels())) {
-            Some((other, _)) => ("spec.selector", overlap(name, other, pods)),
-            None => (budget.setting().0, blocks(context, name, budget, pods)?),
-        };
+    let mut budgets = context.view.budgets_selecting(&workload.namespace, pods.labels()).into_iter();
+    let (path, (message, help)) = match budgets.find(|(other, _)| *other != name) {
+        Some((other, _)) => ("spec.selector", overlap(name, other, pods)),
+        None => (budget.setting().0, blocks(context, name, budget, pods)?),
+    };
     Some(Finding::new(Code::DrainBlocked, path, message, help))
 }
 
@@ -99,19 +98,21 @@ fn blocks(context: &Context, name: &str, budget: &DisruptionBudget, pods: Pods) 
     if !never_allows(least) || pods.maximum.is_some() {
         return None;
     }
+    let selected = budget.selector.as_ref()?;
     let others = view
-        .workloads(&own.namespace)
+        .workloads_near(&own.namespace, selected)
         .into_iter()
         .filter(|other| other.lifetime == Lifetime::Service)
         .filter(|other| (other.kind, &other.meta.name) != (own.kind, &own.meta.name));
     let selector = pods.own_selector();
-    let is_anothers = |(_, pod): &(_, &RunningPod)| {
+    let is_anothers = |(.., pod): &NamedPod| {
         !pod.is_terminating
             && !pod.runs_to_an_end
             && budget.selects(&pod.labels)
             && !selector.matches(&pod.labels)
     };
-    let running = view.each(&own.namespace).filter(is_anothers).count().try_into().unwrap_or(u32::MAX);
+    let tied = Tie::selected_by(selected).flat_map(|tie| view.pods_tied_by(&own.namespace, tie));
+    let running = tied.filter(is_anothers).count().try_into().unwrap_or(u32::MAX);
     let of_others = others.map(|other| between(other).1).fold(0, u32::saturating_add).max(running);
     let (when, total) = match of_others.saturating_add(most) {
         total if never_allows(total) => ("", total),

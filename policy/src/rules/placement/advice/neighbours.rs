@@ -11,6 +11,7 @@ use super::rivals::needs_one_each;
 use crate::facts::Work;
 use crate::findings::{Code, Finding, counted};
 use crate::pods::Pods;
+use crate::pods::own_terms::as_written;
 use crate::rules::case::Case;
 use crate::scheduler::{State, is_inventory_open};
 
@@ -42,7 +43,7 @@ pub(super) fn judge(case: &Case) -> Option<Finding> {
     for namespace in
         first.namespaces.iter().map(String::as_str).chain(own).filter(|namespace| covers(namespace))
     {
-        let workloads = view.workloads(namespace);
+        let workloads = view.workloads_near(namespace, &as_written(&selectors[0]));
         let residents =
             state.selected(namespace, &selectors[0], || view.can_afford(Work::Advice, 1, QUESTION))?;
         view.can_afford(Work::Advice, 2 * workloads.len(), QUESTION).then_some(())?;
