@@ -55,8 +55,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     let policy = args.policy.as_deref().map(read_policy).transpose()?;
     let facts = read_facts(&args.facts)?;
-    let mut live = args.connection.live()?.or_within(args.namespace.clone());
-    live.pods_in.clone_from(&args.namespace);
+    let live =
+        args.connection.live()?.or_within(args.namespace.clone()).with_pods_only_in(args.namespace.clone());
     let mut inventory = Inventory::list(live, OnForbidden::Fail)?;
     inventory.list_supplies(args.namespace.as_slice());
     let mut batch = Batch::of_cluster_with(inventory, facts, policy)?;

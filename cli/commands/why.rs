@@ -44,7 +44,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     let policy = args.policy.as_deref().map(read_policy).transpose()?;
     let live = args.connection.live()?;
     let namespace = &live.namespace_or_default(args.namespace.as_deref());
-    let mut fleet = open_fleet(live.or_within([namespace.clone()]), policy)?;
+    let mut fleet = open_fleet(live.or_within([namespace.clone()]).for_causes_in(namespace), policy)?;
     fleet.require_namespace(namespace)?;
     fleet.batch.inventory.list_supplies(std::slice::from_ref(namespace));
     fleet.batch.inventory.settle_supplies(&[], true);

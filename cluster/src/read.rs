@@ -65,6 +65,11 @@ impl RawObject {
     pub fn decode(&self) -> Option<Value> {
         decode(self.kind, &self.json)
     }
+
+    /// The same without its managed fields, which take as long to decode as the rest.
+    pub fn decode_lean(&self) -> Option<Value> {
+        decode_lean(self.kind, &self.json)
+    }
 }
 
 impl Cluster {
@@ -101,6 +106,17 @@ impl Cluster {
         mut each: impl FnMut(Value),
     ) -> Result<Option<String>, Error> {
         let each = |json: &RawValue| decode(kind, json).into_iter().for_each(&mut each);
+        found(kind, self.walk(kind, selection, PAGE_SIZE, each).await)
+    }
+
+    /// Like [`list`](Self::list), without decoding the objects.
+    pub async fn list_raw(
+        &self,
+        kind: ApiKind,
+        selection: Selection<'_>,
+        mut each: impl FnMut(RawObject),
+    ) -> Result<Option<String>, Error> {
+        let each = |json: &RawValue| each(RawObject { kind, json: json.to_owned() });
         found(kind, self.walk(kind, selection, PAGE_SIZE, each).await)
     }
 

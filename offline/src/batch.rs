@@ -120,8 +120,7 @@ impl Batch {
         policy: Option<Policy>,
     ) -> anyhow::Result<Self> {
         let mut batch = Self::new(inventory, facts, Input::default(), policy, "default")?;
-        let objects: Vec<_> = batch.inventory.objects().cloned().collect();
-        batch.subjects = objects.into_par_iter().filter(|object| !has_ended(object)).collect();
+        batch.subjects = batch.inventory.objects().filter(|object| !object.has_ended()).cloned().collect();
         Ok(batch)
     }
 
@@ -209,9 +208,4 @@ fn leave_to_the_budgets(outcomes: &mut [Result<Outcome, FieldError>]) {
         let namespace = other.identity().namespace.clone();
         other.findings.retain(|finding| finding.refuses() || !said.contains(&(&namespace, &finding.message)));
     }
-}
-
-/// Whether this is a workload that will not run again.
-pub fn has_ended(object: &Object) -> bool {
-    object.identity.known_kind().is_some_and(|kind| kind.is_workload() && kind.has_ended(&object.to_value()))
 }

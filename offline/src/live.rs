@@ -1,27 +1,32 @@
 //! Reads the current kubeconfig's cluster.
 
+mod focus;
 mod reader;
 mod supplies;
 mod tenant;
 
 use std::collections::HashMap;
+use std::sync::mpsc::sync_channel;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Context;
-use placegate_cluster::{Cluster, LAST_POLICY, Selection, endpoint};
+use placegate_cluster::{Cluster, LAST_POLICY, RawObject, Selection, endpoint};
 use placegate_model::Kind;
 use placegate_policy::ApiKind;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 use tokio::time::{Instant, timeout};
 
+use self::focus::{Elsewhere, Focus};
 pub use self::reader::Reader;
 pub(crate) use self::tenant::Extent;
 use crate::observer::Observer;
 
 /// How long the API server may stay silent.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// How many objects may wait to be decoded: two pages.
+const READ_AHEAD: usize = 500;
 
 type ConfigMaps = HashMap<(String, String), Result<Option<Arc<Value>>, String>>;
 
@@ -29,8 +34,7 @@ pub struct Live {
     cluster: Cluster,
     runtime: Runtime,
     config_maps: Mutex<ConfigMaps>,
-    /// The only namespace whose pods are listed, if there is one.
-    pub pods_in: Option<String>,
+    focus: Option<Focus>,
     pub(crate) own_namespaces: Vec<String>,
     pub observer: Observer,
 }
@@ -47,7 +51,7 @@ impl Live {
             cluster,
             runtime,
             config_maps: Mutex::default(),
-            pods_in: None,
+            focus: None,
             own_namespaces: Vec::new(),
             observer,
         };
@@ -98,8 +102,12 @@ impl Live {
     }
 
     /// Hands over the objects of a kind, or only those of this name, and tells the observer of progress.
-    pub fn list(&self, kind: ApiKind, name: Option<&str>, each: impl FnMut(Value)) -> anyhow::Result<()> {
-        let namespace = self.pods_in.as_deref().filter(|_| kind == Kind::Pod.api()).unwrap_or_default();
+    pub fn list(&self, kind: ApiKind, name: Option<&str>, mut each: impl FnMut(Value)) -> anyhow::Result<()> {
+        let narrowed = self.focus.as_ref().and_then(|focus| Some((&focus.namespace, focus.elsewhere(kind)?)));
+        let Some((namespace, elsewhere)) = narrowed else { return self.list_in(kind, "", name, each) };
+        if let Elsewhere::Only(fields) = elsewhere {
+            self.list_selected(kind, "", &format!("{fields},metadata.namespace!={namespace}"), &mut each)?;
+        }
         self.list_in(kind, namespace, name, each)
     }
 
@@ -123,12 +131,27 @@ impl Live {
         mut each: impl FnMut(Value),
     ) -> anyhow::Result<()> {
         let progress = self.observer.begin(&format!("reading {}", kind.plural), None);
-        let heard = std::cell::Cell::new(Instant::now());
         let selection = Selection { namespace, fields, ..Selection::default() };
-        self.runtime.block_on(async {
-            let mut listing = std::pin::pin!(self.cluster.list(kind, selection, |object| {
-                each(object);
+        let (sender, received) = sync_channel(READ_AHEAD);
+        // The API server writes the next page while this thread decodes.
+        std::thread::scope(|scope| {
+            let fetching =
+                scope.spawn(move || self.fetch(kind, selection, |object| drop(sender.send(object))));
+            for object in received {
+                let is_pod = kind == Kind::Pod.api();
+                let decoded = if is_pod { object.decode_lean() } else { object.decode() };
+                decoded.into_iter().for_each(&mut each);
                 progress.ended();
+            }
+            fetching.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn fetch(&self, kind: ApiKind, selection: Selection, each: impl Fn(RawObject)) -> anyhow::Result<()> {
+        let heard = std::cell::Cell::new(Instant::now());
+        self.runtime.block_on(async {
+            let mut listing = std::pin::pin!(self.cluster.list_raw(kind, selection, |object| {
+                each(object);
                 heard.set(Instant::now());
             }));
             while heard.get().elapsed() < PATIENCE {

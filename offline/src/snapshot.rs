@@ -17,7 +17,6 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use self::proxies::Proxies;
-use crate::batch::has_ended;
 use crate::input::{Input, Manifest};
 use crate::inventory::supplies::record;
 use crate::inventory::{Identity, Inventory, Object, OnForbidden, policy_in_force};
@@ -80,7 +79,7 @@ fn drop_needless_links(objects: &mut Vec<(Identity, Value)>) {
 fn documents(inventory: &Inventory, proxy_configurations: &[Arc<Value>]) -> Vec<String> {
     let proxies = Proxies::new(inventory);
     let objects: Vec<_> = inventory.objects().collect();
-    let trimmed = objects.par_iter().filter(|object| !has_ended(object)).filter_map(|object| {
+    let trimmed = objects.par_iter().filter(|object| !object.has_ended()).filter_map(|object| {
         let value = fields::trim(object, |pod_spec| proxies.trim_pod(&object.identity.namespace, pod_spec))?;
         Some((object.identity.clone(), value))
     });

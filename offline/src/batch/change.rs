@@ -12,7 +12,7 @@ use placegate_policy::{Kind, Policy};
 use placegate_render::{Delivery, renderable_kinds};
 
 use super::policy::{self, Chosen, is_policy};
-use super::{Batch, Outcome, has_ended};
+use super::{Batch, Outcome};
 use crate::input::{Input, LeftOut};
 use crate::inventory::{Identity, Inventory, Namespaces, Object};
 
@@ -112,7 +112,7 @@ impl Change {
         let runs_on_its_own = |object: &&Arc<Object>| {
             object.identity.known_kind().is_some_and(Kind::is_workload)
                 && !in_git.contains(&object.identity)
-                && !has_ended(object)
+                && !object.has_ended()
                 && !object.to_value()["metadata"]["ownerReferences"].is_array()
         };
         subjects.extend(batch.inventory.objects().filter(|_| is_wide).filter(runs_on_its_own).cloned());

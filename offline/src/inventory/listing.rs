@@ -53,13 +53,14 @@ impl Inventory {
                 }
             }
         }
-        let some_pods = live.pods_in.as_ref().map(|namespace| Lookup::within(Kind::Pod, namespace));
-        listed.retain(|kind| *kind != Kind::Pod || some_pods.is_none());
+        let within = |kind: &Kind| Some(Lookup::within(*kind, live.confinement(kind.api())?));
+        let confined: Vec<_> = listed.iter().filter_map(within).collect();
+        listed.retain(|kind| within(kind).is_none());
         let own_namespaces = live.own_namespaces.clone();
         objects.extend(lost_policy(&live, &objects));
         let mut inventory = Self::of_cluster(Some(live), objects, &listed);
-        if let Some(lookup) = some_pods {
-            inventory.mark_complete(&lookup);
+        for lookup in &confined {
+            inventory.mark_complete(lookup);
         }
         inventory.unlisted = unlisted;
         mark_partial(&mut inventory, &partial, &own_namespaces);

@@ -93,7 +93,17 @@ pub struct Object {
 enum Content {
     Written(Manifest),
     /// JSON text, which takes a tenth of the memory of a `Value`.
-    Listed(String),
+    Listed {
+        json: Box<str>,
+        has_ended: bool,
+    },
+}
+
+impl Content {
+    fn listed(identity: &Identity, value: &Value) -> Self {
+        let json = serde_json::to_string(value).unwrap_or_default().into();
+        Self::Listed { json, has_ended: identity.known_kind().is_some_and(|kind| kind.has_ended(value)) }
+    }
 }
 
 impl Object {
@@ -111,12 +121,12 @@ impl Object {
         let group = api_group(text("/apiVersion"));
         let identity =
             Identity::new(group, text("/kind"), text("/metadata/namespace"), text("/metadata/name"));
-        Self { identity, content: Content::Listed(value.to_string()) }
+        Self { content: Content::listed(&identity, &value), identity }
     }
 
     /// An object of the same identity, which stands in no file.
     pub(crate) fn with_value(&self, value: &Value) -> Self {
-        Self { identity: self.identity.clone(), content: Content::Listed(value.to_string()) }
+        Self { identity: self.identity.clone(), content: Content::listed(&self.identity, value) }
     }
 
     /// The same object, for a policy that may declare its kind.
@@ -134,7 +144,18 @@ impl Object {
                 }
                 value
             }
-            Content::Listed(json) => serde_json::from_str(json).unwrap_or_default(),
+            Content::Listed { json, .. } => serde_json::from_str(json).unwrap_or_default(),
+        }
+    }
+
+    /// Whether this is a workload that will not run again.
+    pub(crate) fn has_ended(&self) -> bool {
+        match &self.content {
+            Content::Listed { has_ended, .. } => *has_ended,
+            Content::Written(_) => {
+                let workload = self.identity.known_kind().filter(|kind| kind.is_workload());
+                workload.is_some_and(|kind| kind.has_ended(&self.to_value()))
+            }
         }
     }
 
@@ -155,7 +176,7 @@ impl Object {
     pub fn locate(&self, field_path: &str) -> Option<Location> {
         match &self.content {
             Content::Written(manifest) => Some(manifest.locate(field_path)),
-            Content::Listed(_) => None,
+            Content::Listed { .. } => None,
         }
     }
 
