@@ -2,6 +2,7 @@ CARGO ?= cargo
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 CLUSTER := fleet
+ARCH := $(shell uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')
 # Its scheduler retries fewer pods than that of the usual version, and conda-forge has its kubelet.
 OLD_KUBERNETES := 1.34.3
 
@@ -54,7 +55,7 @@ test-browser: tools ## Use the page of `fleet --output html` in Chromium; CHROMI
 	$(CARGO) test --locked --features long-tests --test browser
 
 test-image: tools ## Serve a real API server from the image, run by podman
-	ARCHS=$$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/') scripts/image.sh
+	ARCHS=$(ARCH) scripts/image.sh
 	$(CARGO) test --locked --features image-tests --test cluster image::
 
 test-proxies: ## Compare the ACME detector with the real Caddy and Traefik; needs Linux's unshare and ip
@@ -64,8 +65,8 @@ test-proxies: ## Compare the ACME detector with the real Caddy and Traefik; need
 
 bench: tools ## Measure the release binary; choose rows as in ROWS="latency check"
 	scripts/tools.sh conftest
-	RUSTFLAGS="-C target-feature=+crt-static" $(CARGO) bench --locked --target "$$(uname -m)-unknown-linux-gnu" \
-		--bench performance -- $(ROWS)
+	binary=$$(ARCHS=$(ARCH) bash -ec 'source scripts/release.sh; static_binaries') && GATE_BINARY=$$(realpath "$$binary") \
+		$(CARGO) bench --locked --package placegate-testbed --bench performance -- $(ROWS)
 
 fuzz: ## Fuzz each parser for three minutes
 	scripts/tools.sh kubectl

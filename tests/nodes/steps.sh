@@ -98,6 +98,21 @@ an_install_without_helm() {
 what_an_upgrade_keeps() {
   home get secret placegate-tls -o 'jsonpath={.metadata.uid}{.data}'
   kubectl get schedulingpolicy default -o 'jsonpath={.metadata.uid}{.spec}'
+  kubectl get node n2 -o 'jsonpath={.metadata.annotations.placegate\.io/cordon}'
+  kubectl get deployment forum -o 'jsonpath={.metadata.annotations.placegate\.io/parked-replicas}{.spec.replicas}'
+}
+
+a_new_pods_affinity() { kubectl run newcomer --image=localhost/pause:1 --dry-run=server -o 'jsonpath={.spec.affinity}'; }
+
+scaling_is_refused() { [[ $(kubectl scale deployment forum --replicas=1 --dry-run=server 2>&1) == *E_PARKED* ]]; }
+
+# end_change_of_release KEPT
+end_change_of_release() {
+  await 120 old_replicas_are_gone 2
+  end_step patched refused unpatched
+  [ "$(what_an_upgrade_keeps)" = "$1" ] || fail "the Secret, the policy, the cordon or the parked count has changed"
+  [[ $(a_new_pods_affinity) == *NotIn*n2* || $(a_new_pods_affinity) == *placegate.io/cordon* ]] || fail "the cordon does not hold"
+  await 30 scaling_is_refused
 }
 
 an_upgrade() {
@@ -111,15 +126,28 @@ an_upgrade() {
   kubectl create -f - >/dev/null <<<'{"apiVersion": "placegate.io/v1", "kind": "SchedulingPolicy",
     "metadata": {"name": "default"}, "spec": {"priority": [{"className": "standard"}]}}'
   end_step patched
+  in_cluster "${RELEASED_BINARY:-placegate}" cordon n2 --reason 'a failing disk' >/dev/null
+  kubectl create deployment forum --image=localhost/pause:1 --replicas=2 >/dev/null
+  kubectl annotate deployment forum placegate.io/parked=closed >/dev/null
   before=$(what_an_upgrade_keeps)
 
   begin_step "An upgrade from the released chart"
   upgrade --set image.tag=
   kubectl delete clusterrolebinding newer-kinds --ignore-not-found >/dev/null
-  await 120 old_replicas_are_gone 2
-  end_step patched refused unpatched
-  [ "$(what_an_upgrade_keeps)" = "$before" ] || fail "the Secret or the policy has changed"
+  end_change_of_release "$before"
   doctor_passes
+
+  if [ -n "${RELEASED_BINARY:-}" ]; then
+    begin_step "The manual's rollback"
+    run_documented docs/how-to/install.md 'Roll back' '^helm '
+    end_change_of_release "$before"
+    begin_step "The upgrade again"
+    upgrade --set image.tag=
+    end_change_of_release "$before"
+  fi
+  in_cluster placegate uncordon n2 >/dev/null
+  [ "$(kubectl annotate deployment forum placegate.io/parked- -o 'jsonpath={.spec.replicas}')" = 2 ] || fail "unparking lost the count"
+  kubectl delete deployment forum >/dev/null
 }
 
 # As a NetworkPolicy does, this lets the connections be that are already open.

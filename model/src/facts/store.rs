@@ -75,8 +75,10 @@ impl Facts {
 
     /// Takes `found` as the answer to a lookup: what it does not hold is gone.
     pub fn replace(&mut self, lookup: &Lookup, found: Vec<Fact>) -> bool {
-        let kept: HashSet<(&str, &str)> = found.iter().map(|fact| (&*fact.namespace, &*fact.name)).collect();
         let table = self.tables.get(&lookup.kind).cloned().unwrap_or_default();
+        let known = found.iter().map(|fact| (&*fact.namespace, &*fact.name));
+        let kept: HashSet<_> =
+            known.filter(|(namespace, name)| table.get(namespace, name).is_some()).collect();
         let mut changed = lookup.target == Target::All && self.mark_complete(lookup);
         for (namespace, names) in &table.entries {
             if lookup.namespace.as_deref().is_some_and(|only| only != &**namespace) {

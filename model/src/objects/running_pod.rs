@@ -35,11 +35,17 @@ pub struct RunningPod {
     shape: ArcIntern<PodShape>,
 }
 
-/// What the pods of one revision have in common. It is held once for them all.
+/// What the pods of one revision in one zone have in common. The API server labels a pod with its node's zone.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct PodShape {
-    pub owner: Option<OwnerReference>,
     pub labels: Labels,
+    revision: ArcIntern<PodRevision>,
+}
+
+/// What the pods of one revision have in common. It is held once for them all.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct PodRevision {
+    pub owner: Option<OwnerReference>,
     /// Only those from which YuniKorn reads the application, the queue and the user.
     pub annotations: Labels,
     pub is_for_yunikorn: bool,
@@ -106,12 +112,11 @@ impl PodShape {
         let has_task_groups = metadata.annotations.contains(TASK_GROUPS.key());
         let carriers = || ID.iter().chain(QUEUE).chain(USER);
         metadata.annotations.retain(|key| carriers().any(|carrier| carrier.key() == key));
-        Self {
+        let revision = PodRevision {
             is_for_yunikorn: spec.scheduler_name == SCHEDULER,
             has_task_groups,
             runs_to_an_end,
             owner: owner_of(&metadata),
-            labels: metadata.labels,
             annotations: metadata.annotations,
             requests: spec.requests(&Resources::default(), None),
             limits: spec.limits(&Resources::default()),
@@ -119,7 +124,8 @@ impl PodShape {
             host_ports: spec.host_ports().into_iter().map(|(port, _)| port).collect(),
             claims: spec.claim_names().map(str::to_owned).collect(),
             anti_affinity: spec.affinity.anti.required,
-        }
+        };
+        Self { labels: metadata.labels, revision: ArcIntern::new(revision) }
     }
 
     /// The id of its YuniKorn application, unless that is one for this pod alone.
@@ -141,6 +147,14 @@ impl Deref for RunningPod {
 
     fn deref(&self) -> &PodShape {
         &self.shape
+    }
+}
+
+impl Deref for PodShape {
+    type Target = PodRevision;
+
+    fn deref(&self) -> &PodRevision {
+        &self.revision
     }
 }
 

@@ -26,7 +26,7 @@ fn cost(bench: &Bench, cluster: &Cluster, command: &str) -> Cost {
 }
 
 fn store_policy(Filled { site, cluster }: &Filled) {
-    cluster.apply_all(include_str!("../../manifests/chart/files/crd.yaml"));
+    cluster.apply_all(include_str!("../../../../manifests/chart/files/crd.yaml"));
     placegate_testbed::wait_until("policies are served", || cluster.apply(policy(site.policy())).succeeded());
 }
 

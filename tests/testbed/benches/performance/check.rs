@@ -23,7 +23,7 @@ pub(crate) fn measure(bench: &Bench) {
     let conftest = Cost::of(
         tool("conftest")
             .args(["test", &folder, "--policy"])
-            .arg(repository("benches/performance/rules.rego")),
+            .arg(repository("tests/testbed/benches/performance/rules.rego")),
     );
     eprintln!("check: {check}\nconftest: {conftest}");
     let measure = format!("conftest with two rules on {} workloads, to `check` with all", site.workloads);

@@ -23,8 +23,8 @@ use crate::filled::Filled;
 struct Bench {
     /// What to measure; by default everything
     rows: Vec<Rows>,
-    /// The program to measure; by default the one built with this
-    #[arg(long, value_name = "PATH", default_value_os_t = placegate_testbed::placegate_binary())]
+    /// The program to measure
+    #[arg(long, value_name = "PATH", env = "GATE_BINARY")]
     binary: PathBuf,
     /// Divide every size by 10, to try the benchmark itself; the figures mean nothing
     #[arg(long)]
