@@ -73,8 +73,13 @@ fn a_rollback_neither_unparks_nor_parks() {
     assert_eq!(undone["spec"]["template"]["metadata"]["annotations"], Value::Null);
     assert_eq!(counts(&undone), (Some(0), Some("2")));
     revision("3");
-    assert_eq!(counts(&cluster.patch("Deployment", "forum", UNPARK).ok()), (Some(2), None));
-    assert_eq!(counts(&undo()), (Some(2), None));
+    // From here on, both ReplicaSets carry the annotations.
+    cluster.patch("Deployment", "forum", "spec: {replicas: 3}").ok();
+    revision("3");
+    assert_eq!(counts(&undo()), (Some(0), Some("3")));
+    revision("4");
+    assert_eq!(counts(&cluster.patch("Deployment", "forum", UNPARK).ok()), (Some(3), None));
+    assert_eq!(counts(&undo()), (Some(3), None));
 }
 
 #[test]

@@ -19,18 +19,15 @@ impl Rule for Parked {
     fn derive_workload(&self, case: &Case, edits: &mut Edits) {
         let (workload, old) = (case.pods.workload, case.context.old);
         let Some(switch) = workload.switch else { return };
-        if old.is_some_and(|old| is_brought_back_by_a_rollback(old, workload)) {
+        if let Some(old) = old.filter(|old| is_a_rollback(old, workload)) {
+            let reason = "a rollback neither parks nor unparks";
             for annotation in [PARKED_ANNOTATION, PARKED_REPLICAS_ANNOTATION] {
-                edits.remove_annotation(annotation, "a rollback brought it back from an old ReplicaSet");
+                match [old, workload].map(|workload| workload.meta.annotations.value(annotation)) {
+                    [stored, sent] if stored == sent => {}
+                    [Some(stored), _] => edits.set_annotation(annotation, stored, reason),
+                    [None, _] => edits.remove_annotation(annotation, reason),
+                }
             }
-            return;
-        }
-        if let Some(old) = old.filter(|old| is_dropped_by_a_rollback(old, workload))
-            && let Some((reason, count)) = old.parked().zip(old.parked_count())
-        {
-            let why = "a rollback does not unpark a workload";
-            edits.set_annotation(PARKED_ANNOTATION, reason, why);
-            edits.set_annotation(PARKED_REPLICAS_ANNOTATION, &count.to_string(), why);
             return;
         }
         let (kept, running) = (workload.parked_count(), switch.running());
@@ -95,6 +92,10 @@ impl Rule for Parked {
     }
 }
 
+fn was_stopped(case: &Case) -> bool {
+    case.context.old.and_then(|old| old.switch).is_some_and(|switch| switch.running() == 0)
+}
+
 fn harm(case: &Case) -> Option<Finding> {
     loses_claims(case).or_else(|| under_flagger(case))
 }
@@ -120,10 +121,7 @@ fn under_flagger(case: &Case) -> Option<Finding> {
 
 fn loses_claims(case: &Case) -> Option<Finding> {
     let workload = case.pods.workload;
-    let path = workload
-        .parked()
-        .and(workload.scale_down_deletes)
-        .filter(|_| !case.context.old.is_some_and(is_stopped))?;
+    let path = workload.parked().and(workload.scale_down_deletes).filter(|_| !was_stopped(case))?;
     let message = format!(
         "parking {} would delete its claims and their data, since {path} is Delete",
         workload.title()
@@ -155,29 +153,14 @@ fn has_no_effect(pods: Pods) -> Option<Finding> {
 }
 
 /// The Deployment controller copies annotations to the current ReplicaSet and never removes them, and
-/// `kubectl rollout undo` copies them back. No person writes the count, and the gate writes it only with zero
-/// replicas, so both annotations arriving on a running workload give it away.
-fn is_brought_back_by_a_rollback(old: &Workload, new: &Workload) -> bool {
-    let arrives_parked = new.parked().is_some() && new.parked_count().is_some();
-    arrives_parked && has_neither_annotation(old) && !is_stopped(new) && changes_revision(old, new)
-}
-
-/// The other way round, both annotations go with the template, and the count stays zero. Whoever unparks removes one
-/// annotation, or leaves the template alone, or writes a count.
-fn is_dropped_by_a_rollback(old: &Workload, new: &Workload) -> bool {
-    has_neither_annotation(new) && is_stopped(new) && changes_revision(old, new)
-}
-
-fn has_neither_annotation(workload: &Workload) -> bool {
-    workload.parked().is_none() && workload.parked_count().is_none()
-}
-
-fn is_stopped(workload: &Workload) -> bool {
-    workload.switch.is_some_and(|switch| switch.running() == 0)
-}
-
-fn changes_revision(old: &Workload, new: &Workload) -> bool {
-    matches!(new.strategy, Strategy::Rolling(_) | Strategy::Recreate) && !new.has_templates_of(old)
+/// `kubectl rollout undo` puts that set's annotations in the place of the Deployment's. No person writes the saved count,
+/// so a rollback shows by changing it and the template, with both annotations or neither, and by leaving the replicas.
+fn is_a_rollback(old: &Workload, new: &Workload) -> bool {
+    matches!(new.strategy, Strategy::Rolling(_) | Strategy::Recreate)
+        && new.parked_count() != old.parked_count()
+        && new.parked().is_some() == new.parked_count().is_some()
+        && new.switch == old.switch
+        && !new.has_templates_of(old)
 }
 
 fn set_running(switch: Switch, count: u32, reason: &str, edits: &mut Edits) {
