@@ -1,5 +1,7 @@
 //! What one pod can have to do with another. Neighbours are found by these, without reading a whole namespace.
 
+use std::collections::BTreeSet;
+
 use placegate_k8s::{Labels, Operator, PodAffinityTerm, Selector};
 
 use crate::facts::Heading;
@@ -87,7 +89,8 @@ fn each_of(labels: &Labels) -> impl Iterator<Item = Label<'_>> {
 fn one_of_which_is_required(selector: &Selector) -> Vec<Label<'_>> {
     match selector.0.iter().find(|requirement| requirement.operator == Operator::In) {
         Some(listed) => {
-            listed.values.iter().map(|value| Some((listed.key.as_str(), value.as_str()))).collect()
+            let values: BTreeSet<_> = listed.values.iter().collect();
+            values.into_iter().map(|value| Some((listed.key.as_str(), value.as_str()))).collect()
         }
         None => vec![None],
     }
@@ -136,6 +139,7 @@ mod tests {
         let web = serde_json::from_value(json!({"app": "web"})).unwrap();
 
         assert_eq!(found(&facts, Tie::shunning(&web)), "db loner");
+        assert_eq!(Tie::selected_by(&selector(requiring("In", &["web", "db", "web"]))).count(), 2);
         assert_eq!(found(&facts, Tie::selected_by(&selector(requiring("In", &["web", "db"])))), "db web");
         assert_eq!(found(&facts, Tie::selected_by(&selector(requiring("NotIn", &["db"])))), "db loner web");
         assert_eq!(

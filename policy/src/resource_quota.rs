@@ -54,8 +54,10 @@ pub(crate) fn excess<'a>(view: View<'a>, pods: Pods, count: u32, beside_others: 
     quotas.first()?;
     let own = usage_of_one(view, pods, true);
     // Running pods are kept without what a scope goes by.
-    let unscoped = quotas.iter().find(|(_, quota)| beside_others && quota.scopes.is_empty());
-    let held = unscoped.map(|(_, quota)| held_by_others(view, pods, quota)).unwrap_or_default();
+    let mut unscoped = quotas.iter().filter(|(_, quota)| beside_others && quota.scopes.is_empty());
+    let held = unscoped.next().map(|(_, quota)| held_by_others(view, pods, quota)).unwrap_or_default();
+    // One that came first before would hold on to the namespace as it was then.
+    unscoped.for_each(|(_, quota)| quota.ledger.clear());
     for (name, quota) in quotas {
         for (key, &hard) in quota.hard.iter() {
             let Some(each) = cost(&own, key, quota.scopes.is_empty()).filter(|each| *each > Quantity::ZERO)
@@ -149,7 +151,7 @@ fn add_claims(view: View, pods: Pods, requests: &mut Resources) {
 fn held_by_others(view: View, pods: Pods, quota: &ResourceQuota) -> Usage {
     let (own, namespace, selector) = (pods.workload, pods.namespace(), pods.own_selector());
     let NamespaceUsage { of_pods: mut held, of_workloads: mut planned } =
-        view.usage_under(namespace, quota, |workload| planned_by(view.quiet(), workload));
+        view.usage_under(namespace, quota, |workload| planned_by(view, workload));
     for (.., pod) in Tie::selected_by(&selector).flat_map(|tie| view.pods_tied_by(namespace, tie)) {
         if !view.can_afford(Work::Advice, 1, "what other pods use of the quota") {
             return Usage::default();
@@ -159,7 +161,7 @@ fn held_by_others(view: View, pods: Pods, quota: &ResourceQuota) -> Usage {
         }
     }
     if let Some(stored) = view.stored_as(own) {
-        planned.subtract(&planned_by(view.quiet(), stored));
+        planned.subtract(&planned_by(view, stored));
     }
     // Workloads that are applied together have no pods yet.
     held.requests.raise_to(&planned.requests);
@@ -171,7 +173,7 @@ fn planned_by(view: View, workload: &Workload) -> Usage {
     let (author, mut planned) = (Author::itself(workload), Usage::default());
     if workload.lifetime == Lifetime::Service && workload.parked().is_none() && workload.hold.is_none() {
         for pods in Pods::each_of(workload, &author).filter(|pods| pods.runs != Runs::OnEachNode) {
-            planned.add(&usage_of_one(view, pods, false), pods.count);
+            planned.add(&view.alone(|view| usage_of_one(view, pods, false)), pods.count);
         }
     }
     planned

@@ -51,6 +51,12 @@ struct Sums {
     usage: NamespaceUsage,
 }
 
+impl Ledger {
+    pub fn clear(&self) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Sums::default();
+    }
+}
+
 impl PartialEq for Ledger {
     fn eq(&self, _: &Self) -> bool {
         true

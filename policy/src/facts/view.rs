@@ -60,6 +60,11 @@ impl<'a> View<'a> {
         Self { is_quiet: true, ..self }
     }
 
+    /// Runs `work` with steps of its own and reports nothing, so that its result is the same in any review.
+    pub(crate) fn alone<T>(self, work: impl FnOnce(View) -> T) -> T {
+        work(View::new(self.facts, self.kinds, &ReadLog::default()).quiet())
+    }
+
     /// A view whose lists are brought up to date whatever the verdict, for what may have come in the same apply.
     /// That costs a round trip, so use it only on paths that ordinary pods do not take.
     pub(crate) fn fresh(self) -> Self {

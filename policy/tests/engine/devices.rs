@@ -101,6 +101,20 @@ fn only_a_quota_with_no_scope_counts_claims() {
 }
 
 #[test]
+fn a_quotas_sum_is_whole_though_it_takes_more_steps_than_a_review_has() {
+    let request = json!({"firstAvailable": vec![json!({"deviceClassName": "gpu"}); 8]});
+    let mut objects: Vec<_> =
+        (0..100).map(|number| deployment(&format!("app-{number}"), 1, "", CLAIM)).collect();
+    objects.push(template(&json!({"requests": vec![request; 32]})));
+    for (most, is_exceeded) in [(100, false), (99, true)] {
+        let hard = json!({"count/resourceclaims.resource.k8s.io": most});
+        let quota = json!({"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "q"}, "spec": {"hard": hard}});
+        let said = said(&[&objects[..], &[quota]].concat());
+        assert_eq!(said.contains("W_POD_REJECTED"), is_exceeded, "{said}");
+    }
+}
+
+#[test]
 fn a_selector_that_fails_on_a_later_node_is_named_though_the_first_has_room() {
     let slice = |node: &str, attributes: &str| {
         one(&format!(
