@@ -17,7 +17,6 @@ use serde_json::Value;
 
 pub use self::groups::Group;
 pub(crate) use self::groups::is_on_a_live_node;
-pub use self::successor::controller_reference;
 pub(crate) use self::successor::{controller_of, successor, takes_newer_revision};
 
 pub struct Fleet {

@@ -15,6 +15,7 @@ mod yunikorn;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use placegate_k8s::is_ready;
 use placegate_offline::judge::{Judge, Purpose};
 use placegate_offline::live::Reader;
 use placegate_policy::{Cause, FieldError, Gate, Request, Verdict};
@@ -73,7 +74,7 @@ impl<'a> Answer<'a> {
             namespace,
             name: &target.name,
             pods: subject.live_pods().count(),
-            ready: subject.live_pods().filter(|pod| pod::is_ready(pod)).count(),
+            ready: subject.live_pods().filter(|pod| is_ready(pod)).count(),
             wanted,
             causes,
             not_checked: [fleet.not_checked(), gaps].concat(),
@@ -109,12 +110,6 @@ impl Evidence<'_> {
 /// The string at a JSON pointer, or `""`.
 fn text<'a>(object: &'a Value, pointer: &str) -> &'a str {
     object.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
-}
-
-/// The condition of this type, if it has this status.
-fn condition<'a>(object: &'a Value, kind: &str, status: &str) -> Option<&'a Value> {
-    let mut conditions = placegate_k8s::items(&object["status"]["conditions"]);
-    conditions.find(|condition| condition["type"] == kind && condition["status"] == status)
 }
 
 /// `db-0 -n shop`

@@ -18,6 +18,7 @@ use std::time::Duration;
 use anyhow::Context;
 use kube::api::PostParams;
 use placegate_cluster::{Cluster, Selection};
+use placegate_k8s::text;
 use placegate_policy::ApiKind;
 use serde_json::Value;
 
@@ -131,14 +132,6 @@ impl Installation<'_> {
 
 fn name_of(object: &Value) -> String {
     text(&object["metadata"]["name"]).to_owned()
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }
 
 /// A pod spec that the restricted Pod Security profile admits.

@@ -1,6 +1,7 @@
 //! `placegate uncordon`
 
-use placegate_analysis::fleet::{controller_reference, cordon_of};
+use placegate_analysis::fleet::cordon_of;
+use placegate_k8s::controller_reference;
 use placegate_model::objects::STEERED_ANNOTATION;
 use serde_json::{Value, json};
 

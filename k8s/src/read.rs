@@ -49,11 +49,6 @@ pub fn read_at<T: DeserializeOwned + Default>(object: &Value, at: &str) -> Resul
     }
 }
 
-/// The elements of a list. Anything else has none.
-pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
 pub fn without_nulls(value: &Value) -> Value {
     match value {
         Value::Null => Value::Object(Map::new()),

@@ -124,11 +124,6 @@ impl Fact {
         &self.name
     }
 
-    /// Whether any rule cares about the object.
-    pub fn matters(&self) -> bool {
-        self.slim.is_some()
-    }
-
     /// The slim form, if the object is of that kind and matters.
     pub fn get<T: FactType>(&self) -> Option<&T> {
         T::within(self.slim.as_ref()?).map(Arc::as_ref)

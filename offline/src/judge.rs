@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use placegate_k8s::controller_reference;
 use placegate_policy::{
     Audience, Checked, Controls, Explanation, Fact, Facts, FieldError, Gate, Inquiry, Kind, NotChecked,
     Operation, Policy, Request, Scope, User, Verdict,
@@ -207,8 +208,6 @@ impl<'a> Judge<'a> {
 
 /// The running pods and the ReplicaSets in the output of `kubectl get`, which nobody is about to apply.
 fn is_made_by_the_cluster(object: &Value, is_update: bool) -> bool {
-    let metadata = &object["metadata"];
-    let mut owners = metadata["ownerReferences"].as_array().into_iter().flatten();
-    metadata["uid"].is_string()
-        && (object["kind"] == "Pod" && !is_update || owners.any(|owner| owner["controller"] == true))
+    object["metadata"]["uid"].is_string()
+        && (object["kind"] == "Pod" && !is_update || controller_reference(object).is_some())
 }

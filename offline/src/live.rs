@@ -18,7 +18,7 @@ use serde_json::Value;
 use tokio::runtime::Runtime;
 use tokio::time::{Instant, timeout};
 
-use self::focus::{Elsewhere, Focus};
+use self::focus::Focus;
 pub use self::reader::Reader;
 pub(crate) use self::tenant::Extent;
 use crate::observer::Observer;
@@ -102,13 +102,8 @@ impl Live {
     }
 
     /// Hands over the objects of a kind, or only those of this name, and tells the observer of progress.
-    pub fn list(&self, kind: ApiKind, name: Option<&str>, mut each: impl FnMut(Value)) -> anyhow::Result<()> {
-        let narrowed = self.focus.as_ref().and_then(|focus| Some((&focus.namespace, focus.elsewhere(kind)?)));
-        let Some((namespace, elsewhere)) = narrowed else { return self.list_in(kind, "", name, each) };
-        if let Elsewhere::Only(fields) = elsewhere {
-            self.list_selected(kind, "", &format!("{fields},metadata.namespace!={namespace}"), &mut each)?;
-        }
-        self.list_in(kind, namespace, name, each)
+    pub fn list(&self, kind: ApiKind, name: Option<&str>, each: impl FnMut(Value)) -> anyhow::Result<()> {
+        self.list_in(kind, self.confinement(kind).unwrap_or_default(), name, each)
     }
 
     /// The same in one namespace, or with `""` in all.

@@ -112,7 +112,7 @@ impl<'a> Catalog<'a> {
             ["ConfigMap", "Secret", "source.", "HelmChartConfig"].iter().any(|word| file.text.contains(word))
         };
         for file in found.filter_map(|entry| File::read(entry.path()).ok()).filter(may_hold_one) {
-            let objects = Object::all_in(&file).flatten().filter(|object| {
+            let objects = Object::read_strictly(&file).flatten().filter(|object| {
                 matches!(object.kind(), "ConfigMap" | "Secret" | "HelmChartConfig")
                     || object.api_version().starts_with("source.")
             });

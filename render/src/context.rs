@@ -145,7 +145,7 @@ impl<'a> Context<'a> {
 
 /// The documents of a file, all of which must parse.
 pub(crate) fn documents(file: &Arc<File>) -> Result<Vec<Object>> {
-    Object::all_from(&file.text, Place::start_of(file))
+    Object::read_as_helm(&file.text, Place::start_of(file))
         .map(|read| read.map_err(|error| Omission::in_file(file, error)))
         .collect()
 }

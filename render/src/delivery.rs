@@ -47,7 +47,7 @@ impl Unit {
 
 /// The objects that have one turn in one unit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Batch(usize, usize, (i64, i64));
+pub struct Turn(usize, usize, (i64, i64));
 
 /// How one object gets to the cluster.
 #[derive(Clone)]
@@ -117,8 +117,8 @@ impl Delivery {
     }
 
     /// The same for all objects that the gate is asked about at one time.
-    pub fn batch(&self) -> Batch {
-        Batch(self.units.as_ptr().addr(), self.unit, self.turn)
+    pub fn batch(&self) -> Turn {
+        Turn(self.units.as_ptr().addr(), self.unit, self.turn)
     }
 
     /// If this cannot be in the cluster before the gate has admitted `user`: why, and how to change that.

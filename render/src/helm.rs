@@ -98,7 +98,7 @@ impl Release {
         let layers: Arc<[Values]> = defaults.into_iter().chain(self.values).chain(parameters).collect();
         let base = Base::Chart(asker.place(), layers);
         let mut objects = Vec::new();
-        for document in Object::all_from(&output, asker.place()) {
+        for document in Object::read_as_helm(&output, asker.place()) {
             let mut value =
                 document.map_err(|error| asker.fault(format!("the chart's output, {error}")))?.value;
             let items = value.get_mut("items").and_then(Value::as_array_mut).map(std::mem::take);

@@ -37,7 +37,7 @@ mod zarf;
 
 pub use change::{Bearing, Scope, render_change};
 pub use context::Target;
-pub use delivery::{Batch, Delivery};
+pub use delivery::{Delivery, Turn};
 pub use job::renderable_kinds;
 pub use object::{Object, Place};
 pub use omission::Omission;

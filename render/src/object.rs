@@ -66,12 +66,14 @@ impl Object {
     }
 
     /// The documents of a file, in which no key may be repeated.
-    pub(crate) fn all_in(file: &Arc<File>) -> impl Iterator<Item = Result<Self, placegate_yaml::Error>> {
+    pub(crate) fn read_strictly(
+        file: &Arc<File>,
+    ) -> impl Iterator<Item = Result<Self, placegate_yaml::Error>> {
         Self::parse(&file.text, Place::start_of(file), true)
     }
 
     /// The documents of a text, as Helm and Argo CD read them.
-    pub(crate) fn all_from(
+    pub(crate) fn read_as_helm(
         text: &str,
         start: Place,
     ) -> impl Iterator<Item = Result<Self, placegate_yaml::Error>> {

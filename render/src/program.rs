@@ -96,7 +96,7 @@ fn contents(mut file: std::fs::File) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;
     file.take(placegate_yaml::limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    placegate_yaml::decode_owned(bytes).map_err(io::Error::other)
+    placegate_yaml::decode(bytes).map_err(io::Error::other)
 }
 
 /// One line, without the warnings before the error and the advice on flags after it.

@@ -25,7 +25,7 @@ impl File {
     pub fn read(path: &Path) -> io::Result<Arc<Self>> {
         let mut bytes = Vec::new();
         fs::File::open(path)?.take(placegate_yaml::limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        let text = placegate_yaml::decode_owned(bytes).map_err(io::Error::other)?;
+        let text = placegate_yaml::decode(bytes).map_err(io::Error::other)?;
         Ok(Arc::new(Self { path: path.to_owned(), text }))
     }
 

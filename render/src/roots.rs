@@ -70,7 +70,7 @@ struct Claims<'a> {
 
 impl Claims<'_> {
     fn add_file(&mut self, file: &Arc<File>) -> Vec<Object> {
-        let documents: Vec<_> = Object::all_in(file).flatten().collect();
+        let documents: Vec<_> = Object::read_strictly(file).flatten().collect();
         for document in &documents {
             if kustomize::is_kustomization(&file.path) {
                 self.add_kustomization(document, file.folder());

@@ -81,7 +81,7 @@ impl Sketch {
         self.may_rest &= !leads_on(&file.text);
         self.words.extend(words(&file.text).map(str::to_owned));
         let mut is_template = false;
-        for document in Object::all_from(&file.text, Place::start_of(file)) {
+        for document in Object::read_as_helm(&file.text, Place::start_of(file)) {
             let Ok(document) = document else {
                 is_template = true;
                 continue;

@@ -91,7 +91,7 @@ fn commands(site: Site, inventory: Inventory, counts: &mut Counts) {
     let zone: BTreeSet<_> = zone.iter().map(String::as_str).collect();
     counts.of(|| assert!(!Forecast::of(&fleet, zone, None).unwrap().pods.is_empty()));
     counts.of(|| {
-        assert_eq!(Survey::of(&fleet, &fleet.groups()).unwrap().workloads.len(), site.workloads as usize)
+        assert_eq!(Survey::of(&fleet, &fleet.groups()).unwrap().workloads.len(), site.workloads as usize);
     });
     counts.of(|| {
         let batch = Batch::of_cluster_with(inventory, Input::default(), Some(policy_of(site))).unwrap();

@@ -10,7 +10,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use kube::api::{DeleteParams, Preconditions};
 use placegate_cluster::{Cluster, endpoint};
-use placegate_k8s::{OwnerReference, api_group, items};
+use placegate_k8s::{OwnerReference, api_group, controller_reference, items};
 use placegate_policy::{Code, Facts, Gate, Kind, Operation, Request};
 use serde_json::Value;
 use tokio::sync::watch;
@@ -90,7 +90,7 @@ impl Replacer {
         else {
             return Ok(());
         };
-        let owner = items(&pod["metadata"]["ownerReferences"]).find(|owner| owner["controller"] == true);
+        let owner = controller_reference(&pod);
         if let Some(owner) = owner.filter(|owner| owner["kind"] == Kind::Job.name()) {
             let job =
                 self.cluster.get(Kind::Job.api(), namespace, owner["name"].as_str().unwrap_or_default());

@@ -15,7 +15,6 @@ mod writer;
 mod written;
 mod yaml;
 
-pub use self::decode as decode_owned;
 pub use stream::{Chunk, Place, split};
 pub use tree::{Node, Tree};
 pub use writer::to_string;

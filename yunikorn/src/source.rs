@@ -1,4 +1,4 @@
-//! Where the configuration comes from: two ConfigMaps merged key by key, or a bare `queues.yaml`.
+//! Where the configuration comes from: two ConfigMaps merged key by key.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -25,7 +25,6 @@ pub struct QueueConfigs {
     installations: imbl::HashMap<String, Installation>,
     /// From files whose ConfigMaps name no namespace, as Helm renders them. It serves for any.
     unplaced: Option<Installation>,
-    bare: Option<Result<Arc<Tree>, LoadError>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -81,15 +80,9 @@ impl QueueConfigs {
         }
     }
 
-    /// Records a bare `queues.yaml`, which serves where no ConfigMap is known.
-    pub fn set_bare(&mut self, document_text: &str) {
-        self.bare = Some(Tree::load(document_text).map(Arc::new));
-    }
-
     /// The tree that the YuniKorn in this namespace runs. `None` if no configuration is known.
     pub fn tree(&self, namespace: &str) -> Option<Result<&Tree, &LoadError>> {
-        let installed = self.installation(namespace).and_then(|installation| installation.tree.as_ref());
-        installed.or(self.bare.as_ref()).map(Result::as_deref)
+        self.installation(namespace)?.tree.as_ref().map(Result::as_deref)
     }
 
     /// The other settings of the YuniKorn in this namespace: all unset, if no configuration is known.

@@ -1,6 +1,6 @@
 //! The pod that a controller would make in the place of one that is deleted.
 
-use placegate_k8s::{api_group, items};
+use placegate_k8s::{api_group, controller_reference};
 use placegate_offline::inventory::{Identity, Inventory};
 use serde_json::{Value, json};
 
@@ -10,10 +10,6 @@ pub(crate) fn controller_of(inventory: &Inventory, object: &Value) -> Option<Val
     let group = api_group(owner["apiVersion"].as_str()?);
     let identity = Identity::new(group, owner["kind"].as_str()?, namespace, owner["name"].as_str()?);
     Some(inventory.stored(&identity)?.to_value())
-}
-
-pub fn controller_reference(object: &Value) -> Option<&Value> {
-    items(&object["metadata"]["ownerReferences"]).find(|owner| owner["controller"] == true)
 }
 
 /// A pod shows what admission added to its template, such as sidecars, so it is the best guide to the next one. Only

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use placegate_k8s::condition;
 use placegate_kueue::QUEUE_LABEL;
 use placegate_offline::live::Reader;
 use placegate_policy::{ApiKind, Cause, Code, FieldError};
 use serde_json::Value;
 
-use super::{Evidence, condition, text};
+use super::{Evidence, text};
 
 const WORKLOAD_KIND: ApiKind = ApiKind {
     group: "kueue.x-k8s.io",

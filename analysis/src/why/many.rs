@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use placegate_k8s::controller_reference;
 use placegate_offline::inventory::Object;
 use placegate_offline::judge::Purpose;
 use placegate_policy::{Cause, Code, FieldError, Kind};
@@ -12,7 +13,7 @@ use serde_json::Value;
 use super::events::Events;
 use super::subject::Subject;
 use super::{Evidence, kueue, text, workload};
-use crate::fleet::{Fleet, Group, controller_reference};
+use crate::fleet::{Fleet, Group};
 
 /// Objects, by the namespace, kind and name of what they were made for.
 type Made<'a> = HashMap<[String; 3], Vec<&'a Object>>;

@@ -1,21 +1,17 @@
 //! Why one pod is not ready.
 
-use placegate_k8s::items;
+use placegate_k8s::{condition, is_ready, items};
 use placegate_model::Coverage;
 use placegate_model::objects::Claim;
 use placegate_policy::{Cause, Code, FieldError, Kind};
 use serde_json::Value;
 
-use super::{Evidence, condition, kueue, reference, rollout, startup, text, yunikorn};
+use super::{Evidence, kueue, reference, rollout, startup, text, yunikorn};
 use crate::fleet::{controller_of, successor, takes_newer_revision};
 
 const PIN_REASON: &str = "placegate.io/pin-reason";
 /// A kubelet's reasons for a pod that does not suit its node.
 const UNSUITED: [&str; 4] = ["NodeAffinity", "NodePorts", "PodOSNotSupported", "TaintToleration"];
-
-pub(super) fn is_ready(pod: &Value) -> bool {
-    condition(pod, "Ready", "True").is_some()
-}
 
 /// Nothing, for a pod that is ready or has succeeded.
 pub(super) fn causes(evidence: &Evidence, pod: &Value) -> Result<Vec<Cause>, FieldError> {

@@ -1,9 +1,10 @@
 //! What the API server answered a controller that asked for a pod.
 
+use placegate_k8s::condition;
 use placegate_policy::{Cause, Code};
 
 use super::subject::Subject;
-use super::{Evidence, condition, text};
+use super::{Evidence, text};
 
 pub(super) const WEBHOOK_DOWN: &str = "failed calling webhook";
 

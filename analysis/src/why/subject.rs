@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use placegate_k8s::controller_reference;
 use placegate_offline::inventory::{Identity, Object};
 use placegate_offline::judge::Purpose;
 use placegate_policy::Kind;
@@ -10,7 +11,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::text;
-use crate::fleet::{Fleet, controller_reference};
+use crate::fleet::Fleet;
 
 const SHORT_NAMES: [(&str, &str); 9] = [
     ("po", "pod"),
@@ -104,8 +105,9 @@ impl Subject {
 
     /// Those that are neither finished nor being deleted.
     pub(super) fn live_pods(&self) -> impl Iterator<Item = &Value> {
-        let has_ended = |pod: &Value| matches!(text(pod, "/status/phase"), "Succeeded" | "Failed");
-        self.pods.iter().filter(move |pod| !has_ended(pod) && pod["metadata"]["deletionTimestamp"].is_null())
+        self.pods
+            .iter()
+            .filter(|pod| !Kind::Pod.has_ended(pod) && pod["metadata"]["deletionTimestamp"].is_null())
     }
 }
 
@@ -154,10 +156,11 @@ fn not_found(fleet: &Fleet, namespace: &str, target: &Target) -> anyhow::Error {
     if let Some((_, cause)) = unlisted.find(|(api, _)| *api == kind.api() && kind != Kind::Pod) {
         return anyhow::anyhow!("cannot read {}: {cause}", kind.api().plural);
     }
-    let is_namesake =
-        |object: &&Arc<Object>| object.identity.known_kind() == Some(kind) && object.identity.name == *name;
-    let elsewhere = fleet.batch.inventory.objects().find(is_namesake);
-    let hint =
-        elsewhere.map(|other| format!("; try --namespace {}", other.identity.namespace)).unwrap_or_default();
+    let inventory = &fleet.batch.inventory;
+    let mut known = inventory.objects().map(|object| &object.identity);
+    let namesake = known.find(|other| other.known_kind() == Some(kind) && other.name == *name);
+    let unread = || inventory.reader()?.namespace_of(kind.api(), name);
+    let elsewhere = namesake.map(|other| other.namespace.clone()).or_else(unread);
+    let hint = elsewhere.map(|other| format!("; try --namespace {other}")).unwrap_or_default();
     anyhow::anyhow!("namespace {namespace} has no {} {name}{hint}", kind.name())
 }

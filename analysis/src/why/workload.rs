@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
+use placegate_k8s::{condition, controller_reference, is_ready};
 use placegate_model::PARKED_ANNOTATION;
 use placegate_model::objects::PRIMARY_SUFFIX;
 use placegate_policy::{Cause, Code, FieldError, Kind, counted};
 use serde_json::Value;
 
 use super::subject::Subject;
-use super::{Evidence, condition, kueue, pod, refusal, rollout, schedule, startup, text, yunikorn};
-use crate::fleet::controller_reference;
+use super::{Evidence, kueue, pod, refusal, rollout, schedule, startup, text, yunikorn};
 
 /// Each costs a look at every node, and a few tell the story of many.
 const MOST_PENDING_PODS: usize = 20;
@@ -55,7 +55,7 @@ pub(super) fn causes(
         Some(Code::PodRejected) if causes[0].message.contains(refusal::WEBHOOK_DOWN) => &[],
         // Its own pods may be what stands in the way.
         Some(Code::NoRoomNow | Code::NeighbourConflict | Code::ClaimUnusable | Code::PodRejected)
-            if rollout::is_unfinished(object) && subject.live_pods().any(pod::is_ready) =>
+            if rollout::is_unfinished(object) && subject.live_pods().any(is_ready) =>
         {
             &[Code::PlacementUnsatisfiable, Code::RolloutStalls]
         }

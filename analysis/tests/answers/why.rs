@@ -19,6 +19,10 @@ impl Reader for Events {
         Ok(())
     }
 
+    fn namespace_of(&self, _: ApiKind, _: &str) -> Option<String> {
+        None
+    }
+
     fn owner(&self, _: &str, _: &OwnerReference) -> anyhow::Result<(String, Value)> {
         anyhow::bail!("forbidden")
     }

@@ -6,12 +6,13 @@ use kube::core::Status;
 use placegate_cluster::configuration::{
     self, FAIL_CLOSED_WHEN_CALLED, KIND as VALIDATING, MUTATING_KIND as MUTATING,
 };
+use placegate_k8s::text;
 use placegate_policy::Kind;
 use serde_json::{Value, json};
 
 use super::check::Check;
 use super::location::NAME;
-use super::{Checks, Installation, name_of, probe_pod_spec, text};
+use super::{Checks, Installation, name_of, probe_pod_spec};
 
 pub(super) async fn check(installation: &Installation<'_>) -> Checks {
     let mut checks = Vec::new();

@@ -4,9 +4,10 @@ use jiff::Timestamp;
 use placegate_certs::{CA_NOTICE, Error, Source, Stage, Survey, survey};
 use placegate_cluster::configuration::MUTATING_KIND;
 
-use super::check::{Check, some_of};
+use super::check::Check;
 use super::location::{NAME, SECRET};
 use super::{Checks, Installation};
+use crate::terminal::first_few;
 
 const CERT_MANAGER_SECRET: &str = "placegate-cert-manager-tls";
 
@@ -55,7 +56,7 @@ fn judge(survey: &Survey, external: bool, repair: &str) -> Vec<Check> {
         ));
     }
     if !survey.untrusting.is_empty() {
-        let webhooks = some_of(&survey.untrusting);
+        let webhooks = first_few(&survey.untrusting);
         checks.push(Check::failed(
             format!("caBundle does not vouch for that certificate in {webhooks}"),
             repair,

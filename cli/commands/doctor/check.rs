@@ -46,11 +46,3 @@ impl Check {
         self.remedy.iter().try_for_each(|remedy| writeln!(out, "{:<24} remedy: {}", "", printable(remedy)))
     }
 }
-
-/// `a, b, c and 4 more`
-pub(super) fn some_of(names: &[String]) -> String {
-    match names.split_at_checked(3) {
-        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
-}

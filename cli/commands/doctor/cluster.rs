@@ -1,10 +1,12 @@
 //! What the gate needs from Kubernetes itself.
 
+use placegate_k8s::is_ready;
 use placegate_policy::Kind;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::check::{Check, some_of};
-use super::{Checks, Installation, items, name_of, probe_pod_spec};
+use super::check::Check;
+use super::{Checks, Installation, name_of, probe_pod_spec};
+use crate::terminal::first_few;
 
 pub(super) async fn nodes(installation: &Installation<'_>) -> Checks {
     let nodes = installation.list(Kind::Node.api(), "", |node| (name_of(&node), is_ready(&node))).await?;
@@ -17,15 +19,9 @@ pub(super) async fn nodes(installation: &Installation<'_>) -> Checks {
         Some(first) => {
             let report = if down.len() == total { Check::failed } else { Check::warning };
             let remedy = format!("Read the conditions in `kubectl describe node {first}`.");
-            report(format!("{count}; not Ready: {}", some_of(&down)), remedy)
+            report(format!("{count}; not Ready: {}", first_few(&down)), remedy)
         }
     }])
-}
-
-/// Of a node or a pod.
-pub(super) fn is_ready(object: &Value) -> bool {
-    items(&object["status"]["conditions"])
-        .any(|condition| condition["type"] == "Ready" && condition["status"] == "True")
 }
 
 /// An API server drops a field whose feature is off. A `PodTemplate` shows that without calling any webhook.

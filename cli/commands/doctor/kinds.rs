@@ -1,11 +1,12 @@
 //! Whether the gate can read, and is sent, the workload kinds that the policy declares.
 
 use placegate_cluster::configuration::KIND as VALIDATING;
+use placegate_k8s::{items, text};
 use serde_json::{Value, json};
 
 use super::check::Check;
 use super::location::NAME;
-use super::{Checks, Installation, items, policy, text};
+use super::{Checks, Installation, policy};
 
 const REMEDY: &str =
     "Declare the kind in the chart's value policy.workloadKinds, which adds both the right and the rule.";

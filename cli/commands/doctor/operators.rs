@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use placegate_cluster::{ACCESS_REVIEW_KIND, Selection};
+use placegate_k8s::{items, text};
 use placegate_policy::{ApiKind, Kind, Policy};
 use serde_json::{Value, json};
 
-use super::check::{Check, some_of};
+use super::check::Check;
 use super::location::NAME;
-use super::{Checks, Installation, items, policy, text};
+use super::{Checks, Installation, policy};
+use crate::terminal::first_few;
 
 const EFFECT: &str = "so the pods that it makes are judged as bare pods";
 const REMEDY: &str = "If that is the operator's account, add it to the policy's trustedControllers.";
@@ -69,10 +71,10 @@ async fn check_kind(
     }
     let mut checks = Vec::new();
     if !recognised.is_empty() {
-        checks.push(Check::ok(format!("{name}: the gate recognises {}", some_of(&recognised))));
+        checks.push(Check::ok(format!("{name}: the gate recognises {}", first_few(&recognised))));
     }
     if !others.is_empty() {
-        let message = format!("{name}: the gate does not recognise {}, {EFFECT}", some_of(&others));
+        let message = format!("{name}: the gate does not recognise {}, {EFFECT}", first_few(&others));
         checks.push(Check::warning(message, REMEDY));
     }
     if checks.is_empty() {

@@ -5,13 +5,13 @@ use std::time::Duration;
 use placegate_cluster::configuration::{
     BOUNDARIES_APPLY_TO, BOUNDARY_PREFIX, KIND as VALIDATING, MUTATING_KIND as MUTATING,
 };
-use placegate_k8s::{Labels, Selector, read_at};
+use placegate_k8s::{Labels, Selector, items, read_at, text};
 use placegate_policy::{Boundaries, Condition, Facts, Kind};
 use serde_json::Value;
 
 use super::check::Check;
 use super::location::NAME;
-use super::{Checks, Installation, items, name_of, policy, text};
+use super::{Checks, Installation, name_of, policy};
 
 pub(super) async fn check(installation: &Installation<'_>) -> Checks {
     let mut checks = Vec::from_iter(boundaries(installation).await?);

@@ -1,11 +1,12 @@
 //! The SchedulingPolicy, and the priority classes that it names.
 
 use placegate_cluster::{LAST_POLICY, POLICY_KIND, POLICY_NAME, Selection};
+use placegate_k8s::items;
 use placegate_policy::{Kind, Policy};
 use serde_json::Value;
 
 use super::check::Check;
-use super::{Checks, Installation, items, name_of};
+use super::{Checks, Installation, name_of};
 
 pub(super) const UNREADABLE: &str = "the policy is invalid";
 

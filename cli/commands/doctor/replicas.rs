@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use placegate_cluster::{Selection, endpoint};
+use placegate_k8s::{condition, is_ready, text};
 use placegate_policy::{ApiKind, Kind};
 use serde_json::Value;
 
 use super::check::Check;
-use super::cluster::is_ready;
 use super::location::NAME;
-use super::{Checks, Installation, items, name_of, text};
+use super::{Checks, Installation, name_of};
 
 /// As long as the API server gives a webhook, and a little for the detour through its proxy.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -43,8 +43,7 @@ pub(super) async fn check(installation: &Installation<'_>) -> Checks {
 }
 
 fn is_current_replica(pod: &Value) -> bool {
-    pod["metadata"]["deletionTimestamp"].is_null()
-        && !matches!(pod["status"]["phase"].as_str(), Some("Succeeded" | "Failed"))
+    pod["metadata"]["deletionTimestamp"].is_null() && !Kind::Pod.has_ended(pod)
 }
 
 fn readiness(deployment: &Value, ready: usize, unready: &[&Value], namespace: &str) -> Check {
@@ -161,9 +160,4 @@ async fn new_connection(installation: &Installation<'_>, pod: &Value) -> anyhow:
             "Let the control plane reach that port: see `kubectl -n {namespace} get networkpolicies`, and any firewall."
         ),
     ))
-}
-
-fn condition<'a>(object: &'a Value, name: &str, status: &str) -> Option<&'a Value> {
-    items(&object["status"]["conditions"])
-        .find(|condition| condition["type"] == name && condition["status"] == status)
 }

@@ -5,9 +5,10 @@ use placegate_policy::{Code, Fact, Facts, Finding, Gate, Kind, Request, counted}
 use serde_json::{Value, json};
 
 use super::admission::governed_namespaces;
-use super::check::{Check, some_of};
+use super::check::Check;
 use super::{Checks, Installation, name_of, policy, probe_pod_spec};
 use crate::scheduler::SchedulerUrl;
+use crate::terminal::first_few;
 
 pub(super) async fn check(installation: &Installation<'_>, url: &SchedulerUrl) -> Checks {
     let Some(policy) = policy::current(installation).await? else {
@@ -139,7 +140,7 @@ fn queues(gate: &Gate<'_>, namespaces: &[Value]) -> anyhow::Result<Check> {
         Some(first) => Check::warning(
             format!(
                 "in {}, a pod that names no queue gets {}: {}",
-                some_of(&stranded),
+                first_few(&stranded),
                 first.code,
                 first.message
             ),

@@ -54,8 +54,7 @@ impl Facts {
         self.set(kind, namespace, name, slim.map(|slim| Entry { slim, whole, weight }))
     }
 
-    /// Adds an object from a list of what a cluster holds, as `--facts` is. Such a list is taken to have every
-    /// object of that kind, in that namespace.
+    /// Adds an object from a list that has every object of that kind in that namespace, as a test's facts do.
     pub fn insert_listed(&mut self, fact: Fact) -> bool {
         self.mark_complete(&Lookup::within(fact.kind, &fact.namespace));
         self.insert(fact)
@@ -158,11 +157,6 @@ impl Facts {
     /// Whether a namespace has objects of a kind that there was no room to keep.
     pub fn has_left_out(&self, kind: Kind, namespace: &str) -> bool {
         self.tables.get(&kind).is_some_and(|table| table.left_out.of(namespace) > 0)
-    }
-
-    /// Takes the text of a bare `queues.yaml` as YuniKorn's configuration.
-    pub fn set_queue_config(&mut self, text: &str) {
-        self.indexes.queue_configs.set_bare(text);
     }
 
     pub fn set_queue_configs(&mut self, configs: QueueConfigs) {

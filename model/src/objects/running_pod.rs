@@ -6,7 +6,7 @@ use std::ops::Deref;
 use internment::ArcIntern;
 use jiff::Timestamp;
 use placegate_k8s::{
-    FieldError, HostPort, Labels, OwnerReference, Pod, PodAffinityTerm, Resources, items, read,
+    FieldError, HostPort, Labels, OwnerReference, Pod, PodAffinityTerm, Resources, is_ready, read,
 };
 use placegate_yunikorn::TASK_GROUPS;
 use placegate_yunikorn::carriers::{ID, Marks, QUEUE, SCHEDULER, USER, is_per_pod_id, shared_id};
@@ -70,7 +70,6 @@ impl Object for RunningPod {
             return Ok(None);
         }
         let mut pod: Pod = read(object, "")?;
-        let is_ready = |condition: &Value| condition["type"] == "Ready" && condition["status"] == "True";
         let created = object["metadata"]["creationTimestamp"].as_str();
         let is_terminating = !object["metadata"]["deletionTimestamp"].is_null();
         let is_waiting = pod.spec.node_name.is_empty() && !is_terminating;
@@ -82,7 +81,7 @@ impl Object for RunningPod {
         Ok(Some(Self {
             while_steered: (is_waiting && pod.metadata.annotations.contains(STEERED_ANNOTATION)).then(kept),
             node: Some(std::mem::take(&mut pod.spec.node_name)).filter(|node| !node.is_empty()),
-            is_ready: items(&object["status"]["conditions"]).any(is_ready),
+            is_ready: is_ready(object),
             is_terminating,
             created: created.and_then(|time| time.parse().ok()).map(Timestamp::as_second),
             is_gated: !pod.spec.scheduling_gates.is_empty(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use placegate_policy::{Facts, FieldError, Finding, Kind, Policy};
-use placegate_render::{Batch as Turn, Delivery};
+use placegate_render::{Delivery, Turn};
 
 use super::Batch;
 use super::findings::{is_known, is_refusal};

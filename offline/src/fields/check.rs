@@ -123,7 +123,3 @@ pub(super) fn is_blank(value: &Value) -> bool {
         other => other.is_null(),
     }
 }
-
-pub(super) fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}

@@ -1,10 +1,10 @@
 //! The commonest values that have the right type, and that the API server rejects all the same.
 
-use placegate_k8s::{Quantity, is_label_key, is_label_value, is_object_name, key_path, read};
+use placegate_k8s::{Quantity, is_label_key, is_label_value, is_object_name, key_path, read, text};
 use placegate_policy::{Cron, Kind};
 use serde_json::Value;
 
-use super::check::{Check, is_blank, text};
+use super::check::{Check, is_blank};
 use super::is_placeholder;
 
 const NODE_TERMS: &str =

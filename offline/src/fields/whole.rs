@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use placegate_k8s::path::{self, join};
-use placegate_k8s::{Labels, Selector, read_at};
+use placegate_k8s::{Labels, Selector, read_at, text};
 use placegate_policy::{Kind, closest};
 
 use serde_json::Value;
 
-use super::check::{Check, Field, below, is_blank, text};
+use super::check::{Check, Field, below, is_blank};
 use super::is_placeholder;
 
 /// Maps, with the fields that each must have.

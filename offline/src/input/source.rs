@@ -29,7 +29,7 @@ impl Source {
     pub fn read(path: &Path) -> Result<Arc<Self>, Fault> {
         let name = display_name(path);
         let bytes = read_bounded(path).map_err(|error| Fault::unread(&name, None, error.to_string()))?;
-        match placegate_yaml::decode_owned(bytes) {
+        match placegate_yaml::decode(bytes) {
             Ok(text) => Ok(Self::new(&name, text)),
             Err(error) => Err(Fault::unread(&name, Some(error.position), error.cause)),
         }

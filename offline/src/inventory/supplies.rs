@@ -6,6 +6,7 @@ pub(crate) mod record;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use placegate_k8s::text;
 use placegate_model::{Keys, Sort, Supplies};
 use placegate_yunikorn::CONFIG_MAP_NAMES;
 use serde_json::Value;
@@ -99,10 +100,6 @@ impl Inventory {
         }
         self.facts.supplies = Some(supplies.into());
     }
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }
 
 fn keys_of(map: &Value) -> impl Iterator<Item = &String> {

@@ -6,56 +6,28 @@ use placegate_policy::ApiKind;
 use super::Live;
 
 pub(super) struct Focus {
-    pub(super) namespace: String,
-    unread: Unread,
-}
-
-#[derive(Clone, Copy)]
-enum Unread {
-    Pods,
-    /// Those that have no pods, which most have not.
-    IdleReplicaSets,
-    Workloads,
-}
-
-/// Which objects of a kind are read outside the namespace.
-#[derive(PartialEq)]
-pub(super) enum Elsewhere {
-    Nothing,
-    /// Those that a field selector picks. The rest bear on nothing.
-    Only(&'static str),
+    namespace: String,
+    /// The kinds that are listed only there.
+    is_confined: fn(Kind) -> bool,
 }
 
 impl Live {
     pub fn with_pods_only_in(self, namespace: Option<String>) -> Self {
-        Self { focus: namespace.map(|namespace| Focus { namespace, unread: Unread::Pods }), ..self }
+        let focus = namespace.map(|namespace| Focus { namespace, is_confined: |kind| kind == Kind::Pod });
+        Self { focus, ..self }
     }
 
     /// Reads what can keep this namespace's pods from running. What runs elsewhere matters only to a pod with no node.
     pub fn for_causes_in(self, namespace: &str) -> Self {
-        let mut is_one_waiting = false;
-        let probe =
-            self.list_selected(Kind::Pod.api(), namespace, "spec.nodeName=", |_| is_one_waiting = true);
-        let unread =
-            if is_one_waiting || probe.is_err() { Unread::IdleReplicaSets } else { Unread::Workloads };
-        Self { focus: Some(Focus { namespace: namespace.to_owned(), unread }), ..self }
+        let mut waiting = 0_usize;
+        let probe = self.list_selected(Kind::Pod.api(), namespace, "spec.nodeName=", |_| waiting += 1);
+        let focus = Focus { namespace: namespace.to_owned(), is_confined: Kind::is_workload };
+        Self { focus: (probe.is_ok() && waiting == 0).then_some(focus), ..self }
     }
 
     /// The only namespace in which a kind is listed, if there is one.
     pub(crate) fn confinement(&self, kind: ApiKind) -> Option<&str> {
-        let focus = self.focus.as_ref()?;
-        (focus.elsewhere(kind)? == Elsewhere::Nothing).then_some(&focus.namespace)
-    }
-}
-
-impl Focus {
-    /// `None` if all are read.
-    pub(super) fn elsewhere(&self, kind: ApiKind) -> Option<Elsewhere> {
-        match (self.unread, Kind::built_in(kind.group, kind.kind)?) {
-            (Unread::Pods, Kind::Pod) => Some(Elsewhere::Nothing),
-            (Unread::IdleReplicaSets, Kind::ReplicaSet) => Some(Elsewhere::Only("status.replicas!=0")),
-            (Unread::Workloads, kind) if kind.is_workload() => Some(Elsewhere::Nothing),
-            _ => None,
-        }
+        let Focus { namespace, is_confined } = self.focus.as_ref()?;
+        Kind::built_in(kind.group, kind.kind).is_some_and(is_confined).then_some(namespace)
     }
 }

@@ -10,6 +10,9 @@ pub trait Reader {
     /// Hands over the objects of one namespace, or with `""` of all. A kind that is not served has none.
     fn each(&self, kind: ApiKind, namespace: &str, take: &mut dyn FnMut(Value)) -> anyhow::Result<()>;
 
+    /// A namespace that has an object of this name, if one can be found.
+    fn namespace_of(&self, kind: ApiKind, name: &str) -> Option<String>;
+
     /// The name of an owner's resource, and the owner without its metadata.
     fn owner(&self, namespace: &str, owner: &OwnerReference) -> anyhow::Result<(String, Value)>;
 }
@@ -17,6 +20,12 @@ pub trait Reader {
 impl Reader for Live {
     fn each(&self, kind: ApiKind, namespace: &str, take: &mut dyn FnMut(Value)) -> anyhow::Result<()> {
         self.list_in(kind, namespace, None, take)
+    }
+
+    fn namespace_of(&self, kind: ApiKind, name: &str) -> Option<String> {
+        let mut found = Vec::new();
+        self.list_in(kind, "", Some(name), |object| found.push(object)).ok()?;
+        found.first()?["metadata"]["namespace"].as_str().map(str::to_owned)
     }
 
     fn owner(&self, namespace: &str, owner: &OwnerReference) -> anyhow::Result<(String, Value)> {

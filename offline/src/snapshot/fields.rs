@@ -1,6 +1,6 @@
 //! Which objects a snapshot keeps. The table of kinds says which of their fields.
 
-use placegate_k8s::{items, without_nulls};
+use placegate_k8s::{controller_reference, items, without_nulls};
 use placegate_model::{Kind, LAST_APPLIED};
 use placegate_policy::Policy;
 use serde_json::{Value, json};
@@ -67,5 +67,5 @@ fn is_of_use(kind: Kind, object: &Value) -> bool {
 }
 
 pub(super) fn is_owned(object: &Value) -> bool {
-    items(&object["metadata"]["ownerReferences"]).any(|owner| owner["controller"] == true)
+    controller_reference(object).is_some()
 }

@@ -6,9 +6,8 @@ mod missing;
 mod pod_security;
 mod references;
 
-use placegate_k8s::items;
+use placegate_k8s::is_ready;
 use placegate_model::{Hold, Kind, Served};
-use serde_json::Value;
 
 use crate::facts::Report;
 use crate::findings::Code;
@@ -27,9 +26,7 @@ impl Rule for Startup {
         if context.request.from_api_server && !context.policy.spec.refuse.contains(&Code::CannotStart) {
             return;
         }
-        let is_ready = |condition: &Value| condition["type"] == "Ready" && condition["status"] == "True";
-        let is_running =
-            workload.is_pod() && items(&context.request.object["status"]["conditions"]).any(is_ready);
+        let is_running = workload.is_pod() && is_ready(context.request.object);
         let is_anothers = workload.borrowed.is_some() || matches!(workload.hold, Some(Hold::ManagedBy(_)));
         if !case.is_advised() || is_running || is_anothers {
             return;

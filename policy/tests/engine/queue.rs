@@ -130,11 +130,3 @@ fn a_config_map_of_the_same_name_elsewhere_is_neither_read_nor_judged() {
     assert!(!world.check(&create(&stray)).examined);
     assert!(gaps(&world.check(&create(&pod(&json!({}))))).contains("in namespace yunikorn are not known"));
 }
-
-#[test]
-fn a_bare_queues_file_serves_as_the_configuration() {
-    let mut world = World::default().with_policy("yunikorn: {}");
-    world.facts.set_queue_config("partitions: [{queues: [{name: a, submitacl: '*'}]}]");
-    let verdict = world.check(&create(&labelled(&json!({QUEUE: "root.b"}))));
-    assert_eq!(summary(&verdict), [at_label("E_QUEUE_REJECTED", QUEUE)]);
-}

@@ -14,7 +14,7 @@ impl Stage<'_, '_> {
         let read = self.vet(documents(file), &file.text, Place::start_of(file))?;
         Ok(read.unwrap_or_else(|fault| {
             self.suspect.get_or_insert(fault);
-            Object::all_in(file).flatten().collect()
+            Object::read_strictly(file).flatten().collect()
         }))
     }
 
@@ -45,5 +45,5 @@ impl Stage<'_, '_> {
 
 /// kustomize takes no repeated key, and does not say where one is.
 fn documents(file: &Arc<File>) -> Result<Vec<Object>> {
-    Object::all_in(file).map(|read| read.map_err(|error| Omission::in_file(file, error))).collect()
+    Object::read_strictly(file).map(|read| read.map_err(|error| Omission::in_file(file, error))).collect()
 }

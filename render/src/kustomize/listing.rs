@@ -39,7 +39,9 @@ impl Stage<'_, '_> {
         let name = self.context.repository.name_of(path);
         let path = self.context.resolve(self.context.repository.root(), &name, self.asker)?;
         let file = self.context.read(&path, self.asker)?;
-        if let Some(stray) = Object::all_in(&file).flatten().find(|document| document.kind().is_empty()) {
+        if let Some(stray) =
+            Object::read_strictly(&file).flatten().find(|document| document.kind().is_empty())
+        {
             let cause =
                 "this is no Kubernetes object, so Flux fails; move the file, or name it in .sourceignore";
             return Err(stray.root().fault(cause));

@@ -120,7 +120,7 @@ impl Stage<'_, '_> {
             (Some(text), _) => inline.documents(text).unwrap_or_default(),
             (None, Some(name)) => {
                 let file = File::read(&self.context.resolve(&site.folder, name, &path)?);
-                file.map(|file| Object::all_in(&file).flatten().collect()).unwrap_or_default()
+                file.map(|file| Object::read_strictly(&file).flatten().collect()).unwrap_or_default()
             }
             (None, None) => Vec::new(),
         };

@@ -81,7 +81,7 @@ impl<'a> Field<'a> {
         let start = self.start_of(text);
         let place = self.place();
         let documents =
-            Object::all_from(text, start.clone().unwrap_or_else(|| place.clone())).map(|document| {
+            Object::read_as_helm(text, start.clone().unwrap_or_else(|| place.clone())).map(|document| {
                 let document =
                     document.map_err(|error| self.fault(format!("{} is not YAML: {error}", self.path)))?;
                 Ok(if start.is_some() {

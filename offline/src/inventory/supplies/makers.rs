@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use placegate_k8s::{items, path};
+use placegate_k8s::{items, path, text};
 use placegate_model::{Keys, Kind, Served, Sort, Supplies};
 use placegate_render::first_variable;
 use serde_json::Value;
 
-use super::{keys, keys_of, text};
+use super::{keys, keys_of};
 use crate::inventory::{Identity, Object, is_hook};
 
 /// The group and kind of an object that makes one Secret, and the field that names it if its own name does not.

@@ -1,6 +1,6 @@
 //! Walks a pod's raw JSON. The typed view leaves these fields out, so that the server never holds them.
 
-use placegate_k8s::items;
+use placegate_k8s::{items, text};
 use serde_json::Value;
 
 /// The elements of a list below `parent`, which stands at `path`, each with its own path.
@@ -46,8 +46,4 @@ pub(super) fn handlers(container: &Value) -> impl Iterator<Item = (&'static str,
         .into_iter()
         .map(move |field| (field, field.split('.').fold(container, |map, key| &map[key])))
         .filter(|(_, handler)| handler.is_object())
-}
-
-pub(super) fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }

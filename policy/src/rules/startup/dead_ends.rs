@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use placegate_k8s::{Quantity, items};
+use placegate_k8s::{Quantity, items, text};
 use placegate_model::Kind;
 use serde_json::Value;
 
-use super::containers::{containers, each, handlers, mounted_volumes, sources, text, variable_sources};
+use super::containers::{containers, each, handlers, mounted_volumes, sources, variable_sources};
 use crate::findings::{Code, Finding};
 use crate::pods::Pods;
 use crate::rules::cron::Cron;

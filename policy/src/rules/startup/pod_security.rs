@@ -1,10 +1,10 @@
 //! The Pod Security Standards, as the API server enforces them under a namespace's labels.
 
-use placegate_k8s::{Release, items, key_path};
+use placegate_k8s::{Release, items, key_path, text};
 use placegate_model::objects::Namespace;
 use serde_json::Value;
 
-use super::containers::{containers, each, handlers, text};
+use super::containers::{containers, each, handlers};
 use crate::findings::{Code, Finding, first_few};
 use crate::rules::case::Case;
 

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use placegate_k8s::text;
 use placegate_model::Sort;
 use serde_json::Value;
 
-use super::containers::{containers, each, mounted_volumes, sources, text, variable_sources};
+use super::containers::{containers, each, mounted_volumes, sources, variable_sources};
 
 pub(super) struct Reference<'a> {
     pub(super) sort: Sort,

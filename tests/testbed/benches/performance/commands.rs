@@ -69,10 +69,8 @@ pub(crate) fn crowded(bench: &Bench) {
 /// Ten proxies, each with this many sites.
 fn snapshot_of_sites(bench: &Bench, sites: u32) -> f64 {
     let cluster = Cluster::start();
-    let text = Vec::from_iter(
-        (0..sites).map(|site| format!("site-{site}.example.org {{\n  reverse_proxy app-{site}:80\n}}\n")),
-    )
-    .concat();
+    let block = |site| format!("site-{site}.example.org {{\n  reverse_proxy app-{site}:80\n}}");
+    let text = (0..sites).map(block).collect::<Vec<_>>().join("\n");
     in_parallel(10, |number| {
         let name = format!("caddy-{number}");
         cluster.create(json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}, "data": {"Caddyfile": text}})).ok();
