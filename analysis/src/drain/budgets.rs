@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use placegate_k8s::items;
+use placegate_model::Tie;
 use placegate_model::objects::{DisruptionBudget, RunningPod};
 use placegate_offline::inventory::Inventory;
 use placegate_policy::{Kind, counted};
 
-struct Budget<'a> {
-    name: &'a str,
-    spec: &'a DisruptionBudget,
+struct Budget {
     expected: u32,
     ready: u32,
     /// Why its controller cannot count its pods, and so allows no eviction.
@@ -18,24 +17,25 @@ struct Budget<'a> {
 
 pub(super) struct Budgets<'a> {
     inventory: &'a Inventory,
-    /// Counted when a namespace first loses a pod.
-    by_namespace: BTreeMap<&'a str, Vec<Budget<'a>>>,
+    /// By namespace and name. Each is counted when it first loses a pod.
+    counted: BTreeMap<(&'a str, &'a str), Budget>,
 }
 
 impl<'a> Budgets<'a> {
     pub(super) fn new(inventory: &'a Inventory) -> Self {
-        Self { inventory, by_namespace: BTreeMap::new() }
+        Self { inventory, counted: BTreeMap::new() }
     }
 
     /// Why the API server would refuse to evict the pod now.
     pub(super) fn refusal(&mut self, namespace: &'a str, pod: &'a RunningPod) -> Option<String> {
-        let mut own = self.of(namespace, pod);
-        let Budget { name, spec, expected, ready, failure } = own.next()?;
-        if let Some(Budget { name: second, .. }) = own.next() {
+        let own = self.inventory.facts().budgets_selecting(namespace, &pod.labels);
+        let &(name, spec) = own.first()?;
+        if let Some((second, _)) = own.get(1) {
             return Some(format!(
                 "PodDisruptionBudgets {name} and {second} both select it, which forbids any eviction"
             ));
         }
+        let Budget { expected, ready, failure } = self.named(namespace, name, spec);
         if let Some(failure) = failure.as_ref().filter(|_| pod.is_ready || !spec.always_evicts_unready) {
             return Some(format!("PodDisruptionBudget {name} allows no eviction: {failure}"));
         }
@@ -49,23 +49,22 @@ impl<'a> Budgets<'a> {
 
     /// Records that a pod has gone, or that its replacement runs. That is taken to be as ready as the pod was.
     pub(super) fn count(&mut self, namespace: &'a str, pod: &'a RunningPod, change: i32) {
-        for budget in self.of(namespace, pod).filter(|_| pod.is_ready) {
+        let own = self.inventory.facts().budgets_selecting(namespace, &pod.labels);
+        for (name, spec) in own.into_iter().filter(|_| pod.is_ready) {
+            let budget = self.named(namespace, name, spec);
             budget.ready = budget.ready.saturating_add_signed(change);
         }
     }
 
-    fn of(&mut self, namespace: &'a str, pod: &'a RunningPod) -> impl Iterator<Item = &mut Budget<'a>> {
-        let all = self.by_namespace.entry(namespace).or_insert_with(|| {
-            let budgets = self.inventory.facts().within(namespace);
-            budgets.map(|(name, spec)| read(self.inventory, namespace, name, spec)).collect()
-        });
-        all.iter_mut().filter(|budget| budget.spec.selects(&pod.labels))
+    fn named(&mut self, namespace: &'a str, name: &'a str, spec: &DisruptionBudget) -> &mut Budget {
+        self.counted.entry((namespace, name)).or_insert_with(|| read(self.inventory, namespace, name, spec))
     }
 }
 
-fn read<'a>(inventory: &Inventory, namespace: &str, name: &'a str, spec: &'a DisruptionBudget) -> Budget<'a> {
+fn read(inventory: &Inventory, namespace: &str, name: &str, spec: &DisruptionBudget) -> Budget {
     let (mut selected, mut ready) = (0, 0);
-    for (_, pod) in inventory.facts().within::<RunningPod>(namespace) {
+    let ties = spec.selector.iter().flat_map(Tie::selected_by);
+    for (.., pod) in ties.flat_map(|tie| inventory.facts().pods_tied_by(namespace, tie)) {
         if !pod.is_terminating && spec.selects(&pod.labels) {
             (selected, ready) = (selected + 1, ready + u32::from(pod.is_ready));
         }
@@ -81,5 +80,5 @@ fn read<'a>(inventory: &Inventory, namespace: &str, name: &'a str, spec: &'a Dis
         }
         None => None,
     };
-    Budget { name, spec, expected: expected.filter(|count| *count > 0).unwrap_or(selected), ready, failure }
+    Budget { expected: expected.filter(|count| *count > 0).unwrap_or(selected), ready, failure }
 }

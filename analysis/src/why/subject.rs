@@ -111,6 +111,14 @@ impl Subject {
     }
 }
 
+/// An owned object. A namespace may hold too many to keep them decoded.
+struct Link<'a> {
+    object: &'a Object,
+    uid: String,
+    owner: String,
+    is_its: bool,
+}
+
 /// Follows owner references down. Where a link is of a kind that is not listed, the engine knows the owner.
 fn made_for(fleet: &Fleet, near: &[&Arc<Object>], target: &Target, object: &Value) -> Vec<Value> {
     let progress = fleet.observer().begin("finding its pods", Some(near.len()));
@@ -125,17 +133,15 @@ fn made_for(fleet: &Fleet, near: &[&Arc<Object>], target: &Target, object: &Valu
             owner_uid(&value) == text(object, "/metadata/uid")
                 || near.identity.kind != Kind::Pod.name() && value != *object && author() == Some(own)
         };
-        Some((value, is_its))
+        let [uid, owner] = [text(&value, "/metadata/uid"), owner_uid(&value)].map(str::to_owned);
+        Some(Link { object: near, uid, owner, is_its })
     });
-    let (mut made, mut rest) = (Vec::new(), Vec::new());
-    for (value, is_its) in owned.collect::<Vec<_>>() {
-        if is_its { &mut made } else { &mut rest }.push(value);
-    }
+    let (mut made, mut rest): (Vec<_>, Vec<_>) = owned.partition(|link| link.is_its);
     loop {
-        let owners: HashSet<_> = made.iter().map(|made| text(made, "/metadata/uid").to_owned()).collect();
-        made.extend(rest.extract_if(.., |other| owners.contains(owner_uid(other))));
-        if made.len() <= owners.len() {
-            return made;
+        let (known, owners) = (made.len(), made.iter().map(|made| made.uid.clone()).collect::<HashSet<_>>());
+        made.extend(rest.extract_if(.., |other| owners.contains(&other.owner)));
+        if made.len() == known {
+            return made.iter().map(|link| link.object.to_value()).collect();
         }
     }
 }

@@ -87,10 +87,13 @@ impl Facts {
     /// The known pods that have a tie to pods of a namespace.
     pub fn pods_tied_by<'a>(
         &'a self,
-        namespace: &str,
+        namespace: &'a str,
         tie: Tie,
     ) -> impl Iterator<Item = NamedPod<'a>> + use<'a> {
-        self.indexes.under(Heading::PodsTiedBy(tie.scope(namespace), tie)).filter_map(|key| self.pod(key))
+        // No index lists all the pods of a namespace, since its table does.
+        let all = matches!(tie, Tie::Has(None)).then(|| self.within(namespace)).into_iter().flatten();
+        let indexed = self.indexes.under(Heading::PodsTiedBy(tie.scope(namespace), tie));
+        all.map(move |(name, pod)| (namespace, name, pod)).chain(indexed.filter_map(|key| self.pod(key)))
     }
 
     /// The known disruption budgets of a namespace that select these labels, by name.

@@ -22,6 +22,10 @@ use super::shrink::shrink;
 use super::words::rename;
 use crate::inventory::Inventory;
 
+/// In bytes. A longer configuration that the rule cannot decide is left out, and so stays undecided. The cause may be
+/// its size, and then nothing of it could be dropped, which takes long to find out.
+const LONGEST_UNDECIDED: usize = 4 << 10;
+
 pub(super) struct Proxies<'a> {
     inventory: &'a Inventory,
     policy: Policy,
@@ -108,6 +112,11 @@ impl<'a> Proxies<'a> {
         let mut trimmed = json!({});
         for (name, probes) in &probes {
             let Some(whole) = facts.whole(Kind::ConfigMap, namespace, name) else { continue };
+            let is_undecided =
+                |Probe { answer: (findings, gaps), .. }: &Probe| findings.is_empty() && !gaps.is_empty();
+            if probes.iter().all(is_undecided) && whole["data"].to_string().len() > LONGEST_UNDECIDED {
+                continue;
+            }
             // Every key stays, because a file that exists overrides flags even when it says nothing.
             let keys = |data: &Value| data.as_object().map(serde_json::Map::len);
             let mut data = whole["data"].clone();

@@ -39,7 +39,11 @@ impl Shrinker<'_> {
     fn visit_text(&mut self, pointer: &str, text: &str) {
         let join = |pieces: &[&str]| Value::from(pieces.concat());
         let text = self.blank_lines(pointer, text);
-        let text = self.thin(pointer, text.split_inclusive('\n').collect(), join).concat();
+        let lines: Vec<_> = text.split_inclusive('\n').collect();
+        // Empty lines that must stay are many, so they are tried together.
+        let runs: Vec<_> =
+            lines.chunk_by(|one, next| [*one, *next] == ["\n"; 2]).map(<[_]>::concat).collect();
+        let text = self.thin(pointer, runs.iter().map(String::as_str).collect(), join).concat();
         let text = self.thin(pointer, pieces(&text), join).concat();
         let mut pieces: Vec<_> = pieces(&text).into_iter().map(str::to_owned).collect();
         for index in 0..pieces.len() {

@@ -102,6 +102,30 @@ fn a_marker_in_every_value_is_in_no_snapshot_and_the_verdict_stays() {
 }
 
 #[test]
+fn a_proxy_with_many_sites_gets_the_same_verdict_from_a_snapshot_that_holds_none_of_them() {
+    for (internal_sites, is_decided) in [(400, true), (600, false)] {
+        let sites: Vec<_> =
+            (0..internal_sites).map(|site| format!("http://site4711-{site} {{\n}}\n")).collect();
+        let main = sites.concat() + "a.example.org {\n}\n";
+        let proxy = proxy("caddy", &["caddy", "run", "--adapter=caddyfile", "--config=/etc/a/main"], "");
+        let stored = vec![
+            config_map("a", &json!({"main": main})),
+            config_map("b", &json!({"other": ""})),
+            proxy.clone(),
+        ];
+        let fixture = Fixture { stored, subject: doubled(proxy), policy: Policy::default() };
+        let snapshot = fixture.snapshot();
+        assert!(!snapshot.contains("4711"), "{snapshot}");
+        let [expected, verdict] = [fixture.on_whole_objects(), fixture.on(&snapshot)];
+        for verdict in [&expected, &verdict] {
+            assert_eq!(verdict.not_checked.iter().all(|gap| gap.rule != "acme"), is_decided, "{verdict:?}");
+            assert_eq!(verdict.allowed(), !is_decided);
+        }
+        assert!(!is_decided || of_acme(&verdict) == of_acme(&expected));
+    }
+}
+
+#[test]
 fn a_new_caddy_is_not_refused_for_a_directory_that_the_snapshot_leaves_out() {
     let caddyfile = json!({"Caddyfile": "{\n storage file_system /kept\n}\na.example.com"});
     let mut subject = doubled(proxy("caddy", &["caddy", "run", "--config", "/etc/a/Caddyfile"], ""));

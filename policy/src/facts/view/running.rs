@@ -28,9 +28,7 @@ impl<'a> View<'a> {
         namespace: &'a str,
         tie: Tie,
     ) -> impl Iterator<Item = NamedPod<'a>> + use<'a> {
-        // No index lists all the pods of a namespace, since its table does.
-        let all = matches!(tie, Tie::Has(None)).then(|| self.facts.within(namespace)).into_iter().flatten();
-        all.map(move |(name, pod)| (namespace, name, pod)).chain(self.facts.pods_tied_by(namespace, tie))
+        self.facts.pods_tied_by(namespace, tie)
     }
 
     pub(crate) fn namespaces_with_pods(self) -> impl Iterator<Item = &'a str> {

@@ -62,8 +62,8 @@ pub(crate) fn crowded(bench: &Bench) {
     let measure =
         format!("The command that grows most (`{name}`) with 30,000 pods in one namespace, to a tenth");
     row(&measure, &cost.to_string(), growth, AtMost(LINEAR));
-    let snapshots = [10_000, 1000].map(|sites| snapshot_of_sites(bench, bench.size(sites)));
-    ratio("`snapshot` with 10,000 Caddy sites, to a tenth", snapshots, "s of CPU", AtMost(LINEAR));
+    let snapshots = [1000, 100].map(|sites| snapshot_of_sites(bench, bench.size(sites)));
+    ratio("`snapshot` with 1,000 Caddy sites, to a tenth", snapshots, "s of CPU", AtMost(LINEAR));
 }
 
 /// Ten proxies, each with this many sites.

@@ -9,6 +9,7 @@ use crate::{Bench, percentile_ms, ready_made, timed};
 
 /// No webhook, ready-made answers, the gate, a built-in policy, and the gate where it has nothing to patch.
 const NAMESPACES: [&str; 5] = ["team-0", "team-1", "team-2", "team-3", "team-4"];
+const REGISTRATIONS: [&str; 2] = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"];
 const OWNERS: u32 = 50;
 
 /// One way of admitting pods.
@@ -44,6 +45,8 @@ pub(crate) fn measure(bench: &Bench) {
     let off = json!({"queue": "off", "priority": "off", "revision-scope": "off"});
     let overrides = json!([{"match": {"namespaces": [NAMESPACES[4]]}, "rules": off}]);
     gate.set_policy(merged(site.policy(), json!({"overrides": overrides})));
+    let has_boundaries = |kind| cluster.get(kind, "placegate").ok().to_string().contains("boundary-pods");
+    wait_until("the gate has written its boundaries", || REGISTRATIONS.into_iter().all(has_boundaries));
     // Past the test bed's stand-in for the Service, which the other arms do not pay for.
     Installation::redirect(&cluster, gate.replicas()[0].port);
 
@@ -64,7 +67,7 @@ pub(crate) fn measure(bench: &Bench) {
 fn register_arms(cluster: &Cluster, recorded: &Server) {
     let (url, bundle) = ready_made::start(recorded.reviewer());
     let only = |namespaces: &[&str]| json!({"matchExpressions": [{"key": "kubernetes.io/metadata.name", "operator": "In", "values": namespaces}]});
-    for kind in ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"] {
+    for kind in REGISTRATIONS {
         let mut own = cluster.get(kind, "placegate").ok();
         let webhooks = own["webhooks"].as_array_mut().expect("a list of webhooks");
         let is_for_new_pods = |name: &str| name.trim_start_matches("boundary-") == "pods.placegate.io";
