@@ -34,7 +34,7 @@ const COSTS: [(&str, usize, usize); 9] = [
     ("a Deployment with no room now", 920, FLAT),
     ("why", 645_000, LINEAR),
     ("a zone's drain", 281_000, LINEAR),
-    ("fleet", 4_750_000, LINEAR),
+    ("fleet", 3_700_000, LINEAR),
     ("audit", 1_710_000, LINEAR),
     ("check", 1_520_000, LINEAR),
 ];
