@@ -105,8 +105,7 @@ impl Cluster {
         selection: Selection<'_>,
         mut each: impl FnMut(Value),
     ) -> Result<Option<String>, Error> {
-        let each = |json: &RawValue| decode(kind, json).into_iter().for_each(&mut each);
-        found(kind, self.walk(kind, selection, PAGE_SIZE, each).await)
+        self.list_raw(kind, selection, |object| object.decode().into_iter().for_each(&mut each)).await
     }
 
     /// Like [`list`](Self::list), without decoding the objects.

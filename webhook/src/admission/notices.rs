@@ -1,7 +1,7 @@
 //! The Events that a decision calls for. A controller shows its warnings to no one, and an operator's refusals reach
 //! only its own log.
 
-use placegate_k8s::{api_group, items};
+use placegate_k8s::{api_group, controller_reference, items};
 use placegate_model::Kinds;
 use placegate_policy::{Finding, Leniency, Severity, Verdict};
 use serde_json::Value;
@@ -59,8 +59,8 @@ fn itself(kinds: &Kinds, review: &Review) -> Option<Claim> {
 }
 
 fn owner(kinds: &Kinds, review: &Review) -> Option<Claim> {
-    let owners = || items(&review.object["metadata"]["ownerReferences"]);
-    let owner: &Value = owners().find(|owner| owner["controller"] == true).or_else(|| owners().next())?;
+    let first = || items(&review.object["metadata"]["ownerReferences"]).next();
+    let owner: &Value = controller_reference(&review.object).or_else(first)?;
     let kind = kinds.named(api_group(owner["apiVersion"].as_str()?), owner["kind"].as_str()?)?;
     Claim::new(kind.api(), review.namespace(), owner)
 }
