@@ -11,8 +11,14 @@ use serde_json::{Value, json};
 use crate::stage::{self, ADMINS, Fixture, STAGEHAND, enter_namespace, remove, store};
 
 const AUTHOR: &str = "author";
-/// Warnings that the server leaves out for a new workload, since the object may come next in the same apply.
-const OF_MISSING_OBJECTS: [&str; 3] = ["W_CLAIM_UNUSABLE", "W_DEVICE_UNAVAILABLE", "W_NEIGHBOUR_CONFLICT"];
+/// What the server logs as not checked for a new workload, and the warning that `check` gives in its place.
+const HELD_BACK: [(&str, &str); 5] = [
+    ("a missing PersistentVolumeClaim,", "W_CLAIM_UNUSABLE"),
+    ("a missing ResourceClaim,", "W_DEVICE_UNAVAILABLE"),
+    ("a missing ResourceClaimTemplate,", "W_DEVICE_UNAVAILABLE"),
+    ("a missing workload,", "W_NEIGHBOUR_CONFLICT"),
+    ("a missing PodGroup,", "W_PLACEMENT_UNAVAILABLE"),
+];
 
 #[test]
 fn check_on_a_snapshot_agrees_with_a_server_dry_run_for_every_fixture() {
@@ -30,7 +36,7 @@ fn check_on_a_snapshot_agrees_with_a_server_dry_run_for_every_fixture() {
             }
         });
         enter_namespace(&stagehand, &subject);
-        if let Err(difference) = compare(&cluster, &subject) {
+        if let Err(difference) = compare(&cluster, &gate, &subject) {
             disagreements.push(format!("{}: {difference}", file.display()));
         }
         companions.iter().rev().for_each(|companion| remove(&stagehand, companion));
@@ -45,7 +51,7 @@ fn dry_run(cluster: &Cluster, user: &str, object: &Value) -> Reply {
     if object["metadata"]["name"].is_string() { client.apply(object) } else { client.create(object) }
 }
 
-fn compare(cluster: &Cluster, subject: &Value) -> Result<(), String> {
+fn compare(cluster: &Cluster, gate: &Gate, subject: &Value) -> Result<(), String> {
     let snapshot = placegate(&["snapshot"]).env("KUBECONFIG", cluster.kubeconfig()).run("").ok();
     let facts = cluster.scratch().write("snapshot.yaml", &snapshot);
     // A snapshot leaves out most pods, and the server has them.
@@ -73,25 +79,19 @@ fn compare(cluster: &Cluster, subject: &Value) -> Result<(), String> {
     };
     let (offline, server) = (check("json"), dry_run(cluster, AUTHOR, subject));
     let told = format!("{}\n{}", server.message(), server.warnings.join("\n"));
-    let by_server: BTreeSet<_> = Code::ALL
-        .iter()
-        .map(|code| code.as_str())
-        .filter(|code| told.contains(&format!("{code}:")))
-        .collect();
+    let log = gate.log();
+    let held_back = HELD_BACK.into_iter().filter(|(gap, _)| log.contains(gap)).map(|(_, code)| code);
+    let codes = Code::ALL.iter().map(|code| code.as_str());
+    let by_server: BTreeSet<_> =
+        codes.filter(|code| told.contains(&format!("{code}:"))).chain(held_back).collect();
     let report = offline.json();
     let findings = report["results"][0]["findings"].as_array().into_iter().flatten();
-    let mut by_check: BTreeSet<_> = findings
+    let by_check: BTreeSet<_> = findings
         .filter(|finding| finding["severity"] != "info")
         // The gate leaves this rule to commands. Its errors still count, since the API server must reject those.
         .filter(|finding| finding["rule"] != "startup" || finding["severity"] == "error")
         .map(|finding| text(finding, "/code"))
         .collect();
-    if ["does not exist", "is in neither", "no known pod", "selects only"]
-        .iter()
-        .any(|words| report.to_string().contains(words))
-    {
-        by_check.retain(|code| by_server.contains(code) || !OF_MISSING_OBJECTS.contains(code));
-    }
     if (server.succeeded(), by_server) != (offline.code == Some(0), by_check) {
         return Err(format!("the server said {} {told}\nand check said {report}", server.status));
     }

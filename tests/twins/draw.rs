@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use crate::neighbour::{Habit, Neighbour};
 use crate::operation::{Name, Operation};
 use crate::workload::{APPS, Apart, Revision, Storage, Trait, Update, Workload};
 use crate::world::{Machine, World};
@@ -22,6 +23,11 @@ pub(crate) fn operations(seed: u64) -> Vec<Operation> {
     let apps = APPS.map(|app| draw.workload(app.0, size));
     let mut opening: Vec<_> = nodes.iter().map(|name| Operation::AddNode(name, draw.machine())).collect();
     opening.extend([Operation::Prioritise(draw.rng.bool()), Operation::MoveDataset(draw.pick(nodes))]);
+    if apps.iter().any(|app| app.is(Trait::NearCache)) && draw.percent(80) {
+        opening
+            .push(Operation::MoveIn(draw.pick(nodes), Neighbour { habit: Habit::Caches, is_urgent: false }));
+    }
+    opening.push(Operation::MoveIn(draw.pick(nodes), draw.neighbour()));
     opening.extend(apps[..2].iter().cloned().map(Operation::Apply));
 
     let mut world = World::default();
@@ -46,7 +52,7 @@ impl Draw {
     fn operation(&mut self, apps: &[Workload]) -> Operation {
         let (app, node) = (&apps[self.rng.usize(..apps.len())], self.pick(&NODES));
         let name = if self.percent(15) { self.pick(&APPS).1 } else { app.name };
-        match self.rng.u32(..150) {
+        match self.rng.u32(..168) {
             0..6 => Operation::Apply(Workload {
                 replicas: self.rng.u32(1..=3),
                 revision: self.revision(),
@@ -75,8 +81,26 @@ impl Draw {
             139..142 => Operation::Pin(app.name, node),
             142..145 => Operation::Unpin,
             145 => Operation::Prioritise(self.rng.bool()),
-            _ => Operation::Enforce(self.percent(80)),
+            146..150 => Operation::Enforce(self.percent(80)),
+            150..164 => Operation::MoveIn(node, self.neighbour()),
+            _ => Operation::MoveOut(node),
         }
+    }
+
+    fn neighbour(&mut self) -> Neighbour {
+        use Habit::{Caches, HoldsPort, LooksLike, Shuns, TakesCpu};
+        let app = self.pick(&APPS).0;
+        let habit = self.pick(&[
+            TakesCpu,
+            TakesCpu,
+            TakesCpu,
+            HoldsPort,
+            Shuns(app),
+            Shuns(app),
+            LooksLike(app),
+            Caches,
+        ]);
+        Neighbour { habit, is_urgent: self.percent(25) }
     }
 
     fn machine(&mut self) -> Machine {
@@ -108,9 +132,11 @@ impl Draw {
             (Trait::Tracked, if update == StatefulSet { 0 } else { 40 }),
             (Trait::SlowToStop, 50),
             (Trait::SpreadOverSites, 20),
-            (Trait::HostPort, 10),
+            (Trait::HostPort, 15),
             (Trait::Tolerant, 65),
             (Trait::Critical, if name == "web" { 50 } else { 0 }),
+            (Trait::Urgent, if name == "web" { 0 } else { 30 }),
+            (Trait::NearCache, 12),
             (Trait::Parked, 5),
         ];
         let traits =

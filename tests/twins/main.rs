@@ -8,6 +8,7 @@
 //! | `GATE_BINARY` | Another build of the gate |
 
 mod draw;
+mod neighbour;
 mod operation;
 mod properties;
 mod shrink;

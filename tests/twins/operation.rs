@@ -1,5 +1,6 @@
 //! What an operator does to a cluster on an ordinary day.
 
+use crate::neighbour::Neighbour;
 use crate::workload::{Revision, Workload};
 use crate::world::Machine;
 
@@ -24,6 +25,11 @@ pub(crate) enum Operation {
     FailPod(Name, usize),
     /// Deletes a pod while the gate is down.
     StopGate(Name, usize),
+
+    /// A pod of another namespace comes to a node.
+    MoveIn(Name, Neighbour),
+    /// All such pods leave the node.
+    MoveOut(Name),
 
     AddNode(Name, Machine),
     DeleteNode(Name),

@@ -1,21 +1,38 @@
 //! What must hold after each step. The plain twin is the judge.
 
+mod why;
+
 use std::time::{Duration, Instant};
 
 use crate::operation::{Name, Operation};
-use crate::twin::State;
+use crate::twin::{State, image_of};
 use crate::twins::{Refusal, Step, Twins};
 use crate::workload::{Apart, Trait, app_of};
 
 /// It gives its evidence when it is broken. It may try things in the plain twin, if it then [realigns](Twins::realign) it.
 type Property = fn(&mut Twins, &Step) -> Result<(), String>;
 
-/// In this order, since the first two need the twins as the step left them.
+/// In this order, since the later ones disturb the twins.
 const PROPERTIES: &[(&str, Property)] = &[
     ("no harm: a volume has no more writers", no_more_writers),
     ("a drain goes as plan-drain said", drain_goes_as_planned),
+    ("silence means it runs", silence_means_it_runs),
     ("a refusal is proven", refusal_is_proven),
     ("no harm: what runs without the gate runs with it, as soon", runs_as_soon),
+    ("why names the scheduler's obstacle", why::names_the_obstacle),
+];
+
+/// Each says that a pod will wait, or may.
+const ALARMS: [&str; 9] = [
+    "E_PLACEMENT_UNSATISFIABLE",
+    "W_PLACEMENT_UNAVAILABLE",
+    "W_NO_ROOM_NOW",
+    "W_NO_ROOM_PLANNED",
+    "W_NEIGHBOUR_CONFLICT",
+    "W_CLAIM_UNUSABLE",
+    "W_ROLLOUT_STALLS",
+    "placement: ",
+    "rollout: ",
 ];
 
 /// Enough for a retry by the scheduler, which is cheaper to wait for than to look into.
@@ -51,34 +68,71 @@ fn no_more_writers(twins: &mut Twins, _: &Step) -> Result<(), String> {
     Ok(())
 }
 
-/// Where several workloads lose pods and one finds no room, the order of eviction decides which.
+/// Each workload loses as many pods as the plan says, or as it says that it may.
 fn drain_goes_as_planned(twins: &mut Twins, step: &Step) -> Result<(), String> {
-    let Some((before, plan)) = &step.forecast else { return Ok(()) };
-    let pods = plan.as_array().expect("a list of pods");
-    let is_contested = pods.iter().any(|pod| pod["outcome"] == "no-room")
-        && pods.iter().any(|pod| pod["workload"] != pods[0]["workload"]);
-    if pods.is_empty() || is_contested {
-        return Ok(());
-    }
+    let Some(plan) = &step.forecast else { return Ok(()) };
+    let [pods, uncertain] = ["pods", "uncertain"].map(|list| plan[list].as_array().expect("a list"));
     let is_as_planned = |after: &State| {
         twins.world.workloads.values().all(|workload| {
             let title = format!("{}/{}", workload.kind(), workload.name);
-            let left_out =
-                pods.iter().filter(|pod| pod["workload"] == title && pod["outcome"] != "moves").count();
-            after.placed(workload.name) + left_out == before.placed(workload.name)
+            let lost = step.before.placed(workload.name).abs_diff(after.placed(workload.name));
+            match uncertain.iter().find(|one| one["workload"] == title) {
+                Some(one) => (one["least"].as_u64()..=one["most"].as_u64()).contains(&Some(lost as u64)),
+                None => {
+                    lost == pods
+                        .iter()
+                        .filter(|pod| pod["workload"] == title && pod["outcome"] != "moves")
+                        .count()
+                }
+            }
         })
     };
-    if !is_as_planned(&step.gated)
-        && !moves_on(twins, &step.gated, step.patience).is_some_and(|later| is_as_planned(&later))
-    {
-        return Err(format!(
-            "From {}, the drain led to {}. The plan was {plan:#}",
-            before.layout(),
-            step.gated.layout()
-        ));
+    if let Some(after) = stays(twins, step, |state| !is_as_planned(state)) {
+        let (before, after) = (step.before.layout(), after.layout());
+        return Err(format!("From {before}, the drain led to {after}. The plan was {plan:#}"));
     }
-    twins.tally.drains[usize::from(pods.iter().any(|pod| pod["outcome"] != "moves"))] += 1;
+    let own = || pods.iter().filter(|pod| pod["namespace"] == "default");
+    if own().next().is_some() {
+        let is_costly = own().any(|pod| pod["outcome"] != "moves");
+        twins.tally.drains[if uncertain.is_empty() { usize::from(is_costly) } else { 2 }] += 1;
+    }
     Ok(())
+}
+
+/// A pod that a write makes, and that stays Pending, was foretold in the answer to that write.
+fn silence_means_it_runs(twins: &mut Twins, step: &Step) -> Result<(), String> {
+    let Some((name, told)) = step.written.as_ref().filter(|_| step.refusal.is_none()) else { return Ok(()) };
+    let workload = &twins.world.workloads[name];
+    // Such a rollout stops halfway, with old pods in the room that the new ones would have had.
+    if !workload.revision.turns_ready {
+        return Ok(());
+    }
+    let waits =
+        |state: &State| state.pending().any(|pod| image_of(pod) == workload.image() && !step.before.has(pod));
+    if told.iter().any(|line| ALARMS.iter().any(|alarm| line.contains(alarm))) {
+        twins.tally.foretold += usize::from(waits(&step.gated));
+    } else if let Some(after) = stays(twins, step, waits) {
+        let (before, layout) = (step.before.layout(), after.layout());
+        return Err(format!(
+            "From {before}, the gate said {told:?}, and it led to {layout}{}",
+            after.waiting(name)
+        ));
+    } else {
+        twins.tally.silent += 1;
+    }
+    Ok(())
+}
+
+/// The state in which the gated twin comes to rest, if it is wrong there and all the way from the step's own.
+fn stays(twins: &Twins, step: &Step, is_wrong: impl Fn(&State) -> bool) -> Option<State> {
+    is_wrong(&step.gated).then_some(())?;
+    let mut state = twins.gated.settle();
+    for _ in 0..ROUNDS {
+        is_wrong(&state).then_some(())?;
+        let Some(later) = moves_on(twins, &state, step.patience) else { break };
+        state = later;
+    }
+    Some(state).filter(is_wrong)
 }
 
 /// The draw asks for nothing that its policy forbids, so only `placement` has cause to refuse.
@@ -100,6 +154,7 @@ fn refusal_is_proven(twins: &mut Twins, step: &Step) -> Result<(), String> {
     trial.replicas = trial.replicas.max(1);
 
     twins.realign(&step.gated);
+    twins.plain.move_out(|_| true);
     twins.steer_by_hand(wanted);
     twins.plain.write(&Operation::Apply(trial.clone()), &trial).ok();
     let outcome = twins.plain.settle();

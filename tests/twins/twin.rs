@@ -7,13 +7,14 @@ mod state;
 use std::ops::Deref;
 use std::time::{Duration, Instant};
 
-use placegate_testbed::{Cluster, Reply, merged, node, text, wait_until};
+use placegate_testbed::{Client, Cluster, Reply, merged, node, text, wait_until};
 use serde_json::{Value, json};
 
 use self::pulse::Pulse;
 pub(crate) use self::state::{State, image_of, workload_of};
+use crate::neighbour;
 use crate::operation::{Name, Operation};
-use crate::workload::{APPS, Side, Workload};
+use crate::workload::{APPS, Side, URGENT, Workload};
 use crate::world::Machine;
 
 /// How long the pods must be left alone before it is worth asking whether the controllers have finished.
@@ -24,15 +25,17 @@ const STUCK: Duration = Duration::from_secs(20);
 /// It dereferences to its [`Cluster`].
 pub(crate) struct Twin<'a> {
     cluster: &'a Cluster,
+    neighbours: Client,
     side: Side,
     pub(crate) pulse: Pulse,
 }
 
 impl<'a> Twin<'a> {
     pub(crate) fn new(cluster: &'a Cluster, side: Side) -> Self {
-        // With preemption, the policy would ask for differences that hang on the scheduler's luck.
-        for (name, value) in [("critical", 1000), ("standard", 10)] {
-            let class = json!({"metadata": {"name": name}, "value": value, "preemptionPolicy": "Never"});
+        // If the policy's classes preempted, it would ask for differences that hang on the scheduler's luck.
+        for (name, value) in [(URGENT, 2000), ("critical", 1000), ("standard", 10)] {
+            let preempts = if name == URGENT { "PreemptLowerPriority" } else { "Never" };
+            let class = json!({"metadata": {"name": name}, "value": value, "preemptionPolicy": preempts});
             cluster.create(merged(class, "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass}")).ok();
         }
         for (app, _, node) in APPS {
@@ -40,7 +43,12 @@ impl<'a> Twin<'a> {
             let is_bound = || cluster.get("PersistentVolumeClaim", app).ok()["status"]["phase"] == "Bound";
             wait_until("the claim is bound", is_bound);
         }
-        Self { cluster, side, pulse: Pulse::start(cluster) }
+        Self {
+            cluster,
+            neighbours: cluster.namespace(neighbour::NAMESPACE),
+            side,
+            pulse: Pulse::start(cluster),
+        }
     }
 
     /// Writes a workload in the way that the operation says.
@@ -62,6 +70,16 @@ impl<'a> Twin<'a> {
     pub(crate) fn disturb(&self, operation: &Operation) {
         let set_unschedulable =
             |name, is: bool| self.patch("Node", name, json!({"spec": {"unschedulable": is}})).ok();
+        if let Operation::Drain(node)
+        | Operation::DeleteNode(node)
+        | Operation::LoseNode(node)
+        | Operation::MoveOut(node) = *operation
+        {
+            if matches!(operation, Operation::Drain(_)) {
+                set_unschedulable(node, true);
+            }
+            self.move_out(|other| other == node);
+        }
         match *operation {
             Operation::Remove(name) => self.remove(|workload| workload == name),
             Operation::DeletePod(name, number) | Operation::StopGate(name, number) => {
@@ -79,10 +97,7 @@ impl<'a> Twin<'a> {
                 self.pods_on(name).for_each(|pod| self.discard("Pod", &pod));
             }
             Operation::RecoverNode(name) => self.kubelet().revive(name),
-            Operation::Drain(name) => {
-                set_unschedulable(name, true);
-                self.pods_on(name).for_each(|pod| self.evict(&pod));
-            }
+            Operation::Drain(name) => self.pods_on(name).for_each(|pod| self.evict(&pod)),
             Operation::Undrain(name) => drop(set_unschedulable(name, false)),
             _ => {}
         }
@@ -116,6 +131,17 @@ impl<'a> Twin<'a> {
         });
     }
 
+    pub(crate) fn move_in(&self, neighbour: &Value) {
+        self.neighbours.create(neighbour).ok();
+    }
+
+    /// Removes the other namespace's pods from the chosen nodes.
+    pub(crate) fn move_out(&self, is_chosen: impl Fn(&str) -> bool) {
+        for pod in self.neighbours.pods("").iter().filter(|pod| is_chosen(text(pod, "/spec/nodeName"))) {
+            assert_gone(self.neighbours.delete("Pod", text(pod, "/metadata/name")));
+        }
+    }
+
     pub(crate) fn pods_on(&self, node: &str) -> impl Iterator<Item = Value> {
         self.pods("")
             .into_iter()
@@ -135,7 +161,7 @@ impl<'a> Twin<'a> {
         assert_gone(self.request("DELETE", &path, "application/json", &Value::Null));
     }
 
-    fn discard(&self, kind: &str, object: &Value) {
+    pub(crate) fn discard(&self, kind: &str, object: &Value) {
         assert_gone(self.delete(kind, text(object, "/metadata/name")));
     }
 }

@@ -36,6 +36,10 @@ pub(crate) struct Twins<'a> {
     pub(crate) world: World,
     /// The workload of each image that was ever applied.
     revisions: HashMap<String, Workload>,
+    /// Each pod that the other namespace has had.
+    neighbours: Vec<Value>,
+    /// What the gate warned of, or logged as not checked, when a workload was last written.
+    told: Vec<String>,
     pub(crate) tally: Tally,
     pub(crate) is_verbose: bool,
 }
@@ -45,10 +49,14 @@ pub(crate) struct Step<'a> {
     pub(crate) operation: &'a Operation,
     /// The plain twin has then been spared the operation.
     pub(crate) refusal: Option<Refusal>,
+    /// The workload that was written, with the gate's warnings and what it logged as not checked.
+    pub(crate) written: Option<(Name, Vec<String>)>,
+    /// The gated twin before the operation.
+    pub(crate) before: State,
     pub(crate) plain: State,
     pub(crate) gated: State,
-    /// For a drain of a cluster at rest: the gated twin before it, and what `plan-drain --each` said of each pod.
-    pub(crate) forecast: Option<(State, Value)>,
+    /// For a drain of a cluster at rest, what `plan-drain --each` said of the node.
+    pub(crate) forecast: Option<Value>,
     /// How much later the gated twin may get where the plain one is.
     pub(crate) patience: Duration,
 }
@@ -69,6 +77,8 @@ impl<'a> Twins<'a> {
             gate: Gate::start(gated),
             world: World::default(),
             revisions: HashMap::new(),
+            neighbours: Vec::new(),
+            told: Vec::new(),
             tally: Tally::default(),
             is_verbose: false,
         }
@@ -84,18 +94,25 @@ impl<'a> Twins<'a> {
             for twin in [&self.plain, &self.gated] {
                 twin.pulse.take_most_on_a_node();
             }
-            let forecast = if let Operation::Drain(node) = operation { self.forecast(node) } else { None };
+            let before = State::read(&self.gated);
+            // A rollout that is under way, or a pod that waits, would change the counts by itself.
+            let forecast = match operation {
+                Operation::Drain(node) if before.is_at_rest() => Some(self.forecast(node)),
+                _ => None,
+            };
             let refusal = self.perform(operation, next, written).err().map(|refusal| *refusal);
             let (plain, gated) = std::thread::scope(|scope| {
                 let (plain, gated) = (scope.spawn(|| self.plain.settle()), self.gated.settle());
                 (plain.join().unwrap(), gated)
             });
-            let step = Step { operation, refusal, plain, gated, forecast, patience };
+            let written = written.map(|name| (name, std::mem::take(&mut self.told)));
+            let step = Step { operation, refusal, written, before, plain, gated, forecast, patience };
             self.tally.count(&step);
             if self.is_verbose {
                 let refusal = step.refusal.as_ref().map_or("", |refusal| &refusal.message);
                 println!(
-                    "{place:4}  {operation:?} {refusal}\n      plain: {}\n      gated: {}",
+                    "{place:4}  {operation:?} {refusal} {:?}\n      plain: {}\n      gated: {}",
+                    step.written,
                     step.plain.layout(),
                     step.gated.layout()
                 );
@@ -107,23 +124,25 @@ impl<'a> Twins<'a> {
         (done, None)
     }
 
-    /// A rollout that is under way, or a pod that waits, would change the counts by itself.
-    fn forecast(&self, node: &str) -> Option<(State, Value)> {
-        let before = Some(self.gated.settle()).filter(State::is_at_rest)?;
-        let mut command = placegate(&["plan-drain", "--each", "kubernetes.io/hostname", "--output", "json"]);
-        let plans = command.env("KUBECONFIG", self.gated.kubeconfig()).run("").json();
-        let plan = plans["losses"]
-            .as_array()?
-            .iter()
-            .find(|plan| plan["domain"] == node)
-            .expect("each node has a plan");
-        Some((before, plan["pods"].clone()))
+    fn forecast(&self, node: &str) -> Value {
+        let plans = self.ask(&["plan-drain", "--each", "kubernetes.io/hostname"]);
+        let mut plans = plans["losses"].as_array().expect("a list of losses").iter();
+        plans.find(|plan| plan["domain"] == node).expect("each node has a plan").clone()
+    }
+
+    /// A command's JSON about the gated twin.
+    pub(crate) fn ask(&self, arguments: &[&str]) -> Value {
+        placegate(arguments)
+            .args(["--output", "json"])
+            .env("KUBECONFIG", self.gated.kubeconfig())
+            .run("")
+            .json()
     }
 
     /// Gives the plain twin the pods of the gated one, node for node, and sees what it makes of them.
     pub(crate) fn realign(&self, gated: &State) -> State {
         self.steer_by_hand(&self.world);
-        self.plain.imitate(gated, &self.world, &self.revisions);
+        self.plain.imitate(gated, &self.world, &self.revisions, &self.neighbours);
         self.plain.settle()
     }
 
@@ -159,6 +178,9 @@ impl<'a> Twins<'a> {
                 drop(self.plain.write(operation, &next.workloads[name]));
             }
             Some(name) => drop(self.plain.write(operation, &next.workloads[name]).ok()),
+            None if matches!(operation, Operation::MoveIn(..)) => {
+                self.plain.move_in(self.neighbours.last().unwrap())
+            }
             None => self.plain.disturb(operation),
         }
         self.world = next;
@@ -179,7 +201,13 @@ impl<'a> Twins<'a> {
             (_, Some(name)) => {
                 let workload = &next.workloads[name];
                 self.revisions.insert(workload.image(), workload.clone());
-                reply = Some(self.gated.write(operation, workload));
+                let logged = self.gate.log().len();
+                self.told = reply.insert(self.gated.write(operation, workload)).warnings.clone();
+                let log = self.gate.log();
+                let gaps = log[logged..]
+                    .lines()
+                    .filter(|line| line.contains("not_checked") && !line.contains("system:"));
+                self.told.extend(gaps.map(str::to_owned));
             }
             _ if next.policy != self.world.policy => {
                 if reply.insert(self.gated.apply(policy(next.policy.spec()))).succeeded() {
@@ -187,6 +215,11 @@ impl<'a> Twins<'a> {
                 }
             }
             (Operation::AddNode(name, machine), _) => self.gated.add(name, *machine, &json!({})),
+            (Operation::MoveIn(node, neighbour), _) => {
+                let manifest = neighbour.manifest(&format!("neighbour-{}", self.neighbours.len()), node);
+                self.gated.move_in(&manifest);
+                self.neighbours.push(manifest);
+            }
             (Operation::Cordon(node), _) => {
                 let residents = self.gated.pods_on(node).map(|pod| workload_of(&pod).to_owned());
                 next.nodes.get_mut(node).expect("the node exists").residents = Some(residents.collect());
@@ -202,12 +235,13 @@ impl<'a> Twins<'a> {
     fn empty(&mut self) {
         for twin in [&self.plain, &self.gated] {
             twin.remove(|_| true);
+            twin.move_out(|_| true);
             for node in self.world.nodes.keys() {
                 twin.kubelet().revive(node);
                 twin.delete("Node", node).ok();
             }
         }
-        self.world = World::default();
+        (self.world, self.neighbours) = Default::default();
         self.gate.set_policy(self.world.policy.spec());
     }
 }

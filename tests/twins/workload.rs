@@ -3,12 +3,16 @@
 use placegate_k8s::without_nulls;
 use serde_json::{Value, json};
 
+use crate::neighbour;
 use crate::operation::Name;
 use crate::world::{DATASET, by_hand};
 
 /// Each app's own name, that of its canary, and the node of its local volume.
 pub(crate) const APPS: [(Name, Name, Name); 3] =
     [("web", "web-canary", "a"), ("api", "api-canary", "b"), ("db", "db-canary", "c")];
+
+/// The one priority class that preempts.
+pub(crate) const URGENT: &str = "urgent";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Workload {
@@ -57,6 +61,9 @@ pub(crate) enum Trait {
     HostPort,
     Tolerant,
     Critical,
+    Urgent,
+    /// It must share a site with the cache of another namespace.
+    NearCache,
     Parked,
 }
 
@@ -131,12 +138,18 @@ impl Workload {
             "volumes": self.storage.map(|storage| [self.volume(storage)]),
             "topologySpreadConstraints": self.is(Trait::SpreadOverSites).then_some(spread),
             "tolerations": self.is(Trait::Tolerant).then(|| json!([{"key": "special", "operator": "Exists"}])),
-            "priorityClassName": self.is(Trait::Critical).then_some("critical"),
+            "priorityClassName": self.is(Trait::Critical).then_some("critical").or(self.is(Trait::Urgent).then_some(URGENT)),
             "terminationGracePeriodSeconds": self.is(Trait::SlowToStop).then_some(1),
         });
         if let Some(term) = self.term(side) {
             spec["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"] =
                 json!([term]);
+        }
+        if self.is(Trait::NearCache) {
+            spec["affinity"]["podAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"] = json!([{
+                "topologyKey": "site", "namespaces": [neighbour::NAMESPACE],
+                "labelSelector": {"matchLabels": {"role": "cache"}},
+            }]);
         }
         // A StatefulSet's pod can be copied to the other twin only if its template has the same hash there.
         if side == Side::Plain || self.update == Update::StatefulSet {

@@ -94,6 +94,10 @@ impl World {
                     .get(name)
                     .is_some_and(|workload| workload.replicas > 0 && !workload.is(Trait::Parked))
             }
+            Operation::MoveIn(name, _) => nodes
+                .get(name)
+                .is_some_and(|node| !node.is_lost && !node.is_drained && node.residents.is_none()),
+            Operation::MoveOut(name) => nodes.contains_key(name),
             Operation::AddNode(name, _) => nodes.insert(name, Node::default()).is_none(),
             Operation::DeleteNode(name) => nodes.remove(name).is_some() && !nodes.is_empty(),
             Operation::LoseNode(name) => set(&mut nodes.get_mut(name)?.is_lost, true),

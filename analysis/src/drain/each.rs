@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use placegate_policy::counted;
 use serde::Serialize;
 
+use super::chance::{self, Uncertain};
 use super::loss::{self, Loss};
 use super::outcome::{Outcome, PodRow};
 use crate::fleet::Fleet;
@@ -27,6 +28,7 @@ pub struct Drain<'a> {
     #[serde(flatten)]
     pub loss: Loss,
     pub pods: Vec<PodRow>,
+    pub uncertain: Vec<Uncertain>,
 }
 
 impl<'a> Forecasts<'a> {
@@ -40,12 +42,18 @@ impl<'a> Forecasts<'a> {
         anyhow::ensure!(!by_value.is_empty(), "--each: no node has the label {key}");
         let mut groups = fleet.groups();
         groups.retain(|group| only.is_none_or(|only| only == group.namespace));
-        let losses = loss::of_each(fleet, &groups, &by_value.values().cloned().collect::<Vec<_>>())?;
-        let drain = |((value, nodes), (loss, pods)): ((Option<_>, _), _)| Drain {
+        let sets: Vec<_> = by_value.values().cloned().collect();
+        let losses = loss::of_each(fleet, &groups, &sets, |plan, played| {
+            let mut uncertain = chance::of(plan, played);
+            uncertain.retain(|one| only.is_none_or(|only| only == one.namespace));
+            uncertain
+        })?;
+        let drain = |((value, nodes), (loss, pods, uncertain)): ((Option<_>, _), _)| Drain {
             domain: value.unwrap_or_default(),
             nodes,
             loss,
             pods,
+            uncertain,
         };
         let mut drains: Vec<_> = by_value.into_iter().zip(losses).map(drain).collect();
         drains.sort_by_key(|drain| drain.loss.rank());

@@ -1,6 +1,7 @@
 //! A pod that a drain touches: what would replace it, and what it leaves on its node.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use placegate_k8s::items;
 use placegate_model::objects::RunningPod;
@@ -18,6 +19,7 @@ pub(super) type Name<'a> = (&'a str, &'a str);
 /// What the pods that ask the same of a node have in common: their ReplicaSet, or else the one pod.
 pub(super) type Kin<'a> = (Kind, Name<'a>);
 
+#[derive(Clone)]
 pub(super) struct Evictee<'a> {
     pub(super) name: Name<'a>,
     pub(super) pod: &'a RunningPod,
@@ -28,7 +30,7 @@ pub(super) struct Evictee<'a> {
     /// Why it would never finish stopping.
     hangs: Option<&'static str>,
     /// The pod that is made in its place, or why none is.
-    pub(super) successor: Result<Value, String>,
+    pub(super) successor: Result<Arc<Value>, String>,
     /// Its StatefulSet's name, and the numbers of the pods that must be ready before this one is made.
     pub(super) waits_for: Option<(&'a str, Range<u64>)>,
     /// `Blocked` until it is evicted.
@@ -63,7 +65,7 @@ impl<'a> Evictee<'a> {
             hangs,
             successor: match end_of(pod, controller.as_ref()) {
                 Some(reason) => Err(reason),
-                None => Ok(successor(&value, controller.as_ref())),
+                None => Ok(Arc::new(successor(&value, controller.as_ref()))),
             },
             waits_for: controller
                 .as_ref()

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::outcome::{Outcome, PodRow};
-use super::plan;
+use super::plan::{Plan, Played};
 use crate::fleet::{Fleet, Group, is_on_a_live_node};
 
 /// Workloads, as `namespace/Kind/name`. One stands under each outcome that some pod of it has.
@@ -37,19 +37,23 @@ impl Loss {
     }
 }
 
-/// Drains each set of nodes from the cluster as it is. Only the workloads of `groups` are reported.
-pub(crate) fn of_each(
+/// Drains each set of nodes from the cluster as it is, and adds what `more` makes of that. Only the workloads of `groups`
+/// are reported.
+pub(crate) fn of_each<T: Send>(
     fleet: &Fleet,
     groups: &[Group],
     sets: &[BTreeSet<&str>],
-) -> anyhow::Result<Vec<(Loss, Vec<PodRow>)>> {
+    more: impl Fn(&Plan, &Played) -> T + Sync,
+) -> anyhow::Result<Vec<(Loss, Vec<PodRow>, T)>> {
     let facts = fleet.batch.inventory.facts();
     let ready: HashMap<_, _> =
         groups.iter().map(|group| (group.title(), group.ready(facts.nodes()))).collect();
     let progress = fleet.observer().begin("draining on paper", Some(sets.len()));
     let of_one = |nodes: &BTreeSet<&str>| {
         let title = |pod: &PodRow| format!("{}/{}", pod.namespace, pod.workload);
-        let mut pods = plan::play(fleet, nodes, Observer::default())?;
+        let plan = Plan::of(fleet, nodes)?;
+        let played = plan.play(None, Observer::default());
+        let (more, mut pods) = (more(&plan, &played), played.pods);
         pods.retain(|pod| ready.contains_key(&title(pod)));
         let (mut loss, mut stopped) = (Loss::default(), HashMap::<_, usize>::new());
         for pod in &pods {
@@ -74,7 +78,7 @@ pub(crate) fn of_each(
             .map(|(title, _)| title)
             .collect();
         progress.ended();
-        Ok((loss, pods))
+        Ok((loss, pods, more))
     };
     sets.par_iter().map(of_one).collect()
 }

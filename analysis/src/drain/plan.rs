@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use fastrand::Rng;
 use placegate_k8s::items;
 use placegate_model::objects::RunningPod;
 use placegate_offline::Observer;
@@ -21,11 +22,12 @@ struct Play<'a> {
     fleet: &'a Fleet,
     judge: Judge<'a>,
     budgets: Budgets<'a>,
-    /// The more important first, and numbered pods in the order of their numbers.
     pods: Vec<Evictee<'a>>,
     positions: BTreeMap<Name<'a>, usize>,
     /// Why each kind of pod got no node, for as long as that must still be true.
     failures: Failures<'a>,
+    luck: Option<Rng>,
+    is_tight: bool,
 }
 
 #[derive(Default)]
@@ -34,25 +36,51 @@ struct Failures<'a> {
     until_a_preemption: BTreeMap<Kin<'a>, (Outcome, String)>,
 }
 
-/// The gravest outcome comes first.
-pub(super) fn play(fleet: &Fleet, nodes: &BTreeSet<&str>, observer: Observer) -> anyhow::Result<Vec<PodRow>> {
-    let progress = observer.begin("placing pods", None);
-    let judge = fleet.batch.judge(Purpose::Audit);
-    let on_nodes: Vec<_> = nodes.iter().flat_map(|node| judge.facts.pods_on(node)).collect();
-    let evictees =
-        on_nodes.into_par_iter().filter_map(|(namespace, name, _)| Evictee::of(fleet, namespace, name));
-    let mut pods: Vec<_> = evictees.filter(|pod| !pod.belongs_to_its_node).collect();
-    if pods.is_empty() {
-        return Ok(Vec::new());
+/// One drain, which can be played in several ways.
+pub(crate) struct Plan<'a> {
+    fleet: &'a Fleet,
+    nodes: &'a BTreeSet<&'a str>,
+    facts: Facts,
+    /// The more important first, and numbered pods in the order of their numbers.
+    pods: Vec<Evictee<'a>>,
+}
+
+pub(crate) struct Played {
+    /// The gravest outcome comes first.
+    pub(super) pods: Vec<PodRow>,
+    /// Whether some pod had few nodes to choose from, or none.
+    pub(super) is_tight: bool,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn of(fleet: &'a Fleet, nodes: &'a BTreeSet<&'a str>) -> anyhow::Result<Self> {
+        let on_nodes: Vec<_> =
+            nodes.iter().flat_map(|node| fleet.batch.inventory.facts().pods_on(node)).collect();
+        let evictees =
+            on_nodes.into_par_iter().filter_map(|(namespace, name, _)| Evictee::of(fleet, namespace, name));
+        let mut pods: Vec<_> = evictees.filter(|pod| !pod.belongs_to_its_node).collect();
+        pods.sort_by_key(|pod| (Reverse(pod.pod.priority), pod.name.0, pod.name.1.len(), pod.name.1));
+        Ok(Self { fleet, nodes, facts: cordoned(fleet, nodes)?, pods })
     }
-    pods.sort_by_key(|pod| (Reverse(pod.pod.priority), pod.name.0, pod.name.1.len(), pod.name.1));
-    let positions = pods.iter().enumerate().map(|(position, pod)| (pod.name, position)).collect();
-    let budgets = Budgets::new(judge.inventory);
-    let mut play = Play { fleet, judge, budgets, pods, positions, failures: Failures::default() };
-    judge.gate(&cordoned(fleet, nodes)?).drain(nodes, |drain| play.run(drain, &*progress));
-    let mut rows: Vec<_> = play.pods.into_iter().map(Evictee::into_row).collect();
-    rows.sort_by(|a, b| (a.outcome, &a.namespace, &a.name).cmp(&(b.outcome, &b.namespace, &b.name)));
-    Ok(rows)
+
+    /// With `luck`, the pods come in any order and take any node. Without it, each in turn takes the emptiest.
+    pub(super) fn play(&self, mut luck: Option<Rng>, observer: Observer) -> Played {
+        let (fleet, mut pods) = (self.fleet, self.pods.clone());
+        if pods.is_empty() {
+            return Played { pods: Vec::new(), is_tight: false };
+        }
+        let (progress, judge) = (observer.begin("placing pods", None), fleet.batch.judge(Purpose::Audit));
+        if let Some(luck) = &mut luck {
+            luck.shuffle(&mut pods);
+        }
+        let positions = pods.iter().enumerate().map(|(position, pod)| (pod.name, position)).collect();
+        let (budgets, failures) = (Budgets::new(judge.inventory), Failures::default());
+        let mut play = Play { fleet, judge, budgets, pods, positions, failures, luck, is_tight: false };
+        judge.gate(&self.facts).drain(self.nodes, |drain| play.run(drain, &*progress));
+        let mut pods: Vec<_> = play.pods.into_iter().map(Evictee::into_row).collect();
+        pods.sort_by(|a, b| (a.outcome, &a.namespace, &a.name).cmp(&(b.outcome, &b.namespace, &b.name)));
+        Played { pods, is_tight: play.is_tight }
+    }
 }
 
 /// A cordoned node still counts as a domain of a topology spread, so it is tainted and not removed.
@@ -127,9 +155,11 @@ impl<'a> Play<'a> {
             (self.pods[position].outcome, self.pods[position].reason) = failure;
             return false;
         }
+        let pick = self.luck.as_mut().map_or(0, |luck| luck.usize(..));
         let (outcome, reason, is_final) =
-            match drain.replace(&self.judge.stored_request(successor, pod.name.0)) {
-                Ok(Landing::On { node, preempts }) => {
+            match drain.replace(&self.judge.stored_request(successor, pod.name.0), pick) {
+                Ok(Landing::On { node, is_scarce, preempts }) => {
+                    self.is_tight |= is_scarce;
                     self.record_landing(position, node, &preempts);
                     return true;
                 }
@@ -137,6 +167,7 @@ impl<'a> Play<'a> {
                 Ok(Landing::Stranded(reason)) => (Outcome::Stranded, reason, true),
                 Err(fault) => (Outcome::Stranded, format!("its template cannot be read: {fault}"), true),
             };
+        self.is_tight |= outcome == Outcome::NoRoom;
         let Failures { until_a_pod_moves, until_a_preemption } = &mut self.failures;
         if is_final { until_a_preemption } else { until_a_pod_moves }.insert(kin, (outcome, reason.clone()));
         (self.pods[position].outcome, self.pods[position].reason) = (outcome, reason);

@@ -41,8 +41,9 @@ pub(super) fn rows<'a>(
 ) -> anyhow::Result<Vec<NodeRow<'a>>> {
     let nodes = fleet.batch.inventory.facts().nodes();
     let alone: Vec<_> = nodes.iter().map(|node| BTreeSet::from([node.name.as_str()])).collect();
-    let losses = loss::of_each(fleet, groups, &alone)?;
-    let mut rows: Vec<_> = nodes.iter().zip(losses).map(|(node, (loss, _))| row(fleet, node, loss)).collect();
+    let losses = loss::of_each(fleet, groups, &alone, |_, _| ())?;
+    let mut rows: Vec<_> =
+        nodes.iter().zip(losses).map(|(node, (loss, ..))| row(fleet, node, loss)).collect();
     let positions: HashMap<&str, usize> =
         rows.iter().enumerate().map(|(index, row)| (row.name, index)).collect();
     for workload in workloads.iter().filter(|workload| !workload.is_of_nodes) {

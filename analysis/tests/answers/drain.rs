@@ -58,3 +58,26 @@ fn each_site_is_drained_whole_and_the_dearest_comes_first() {
     assert_eq!(costs, yaml("[[home, [shop/ReplicaSet/local], false], [cloud, [], true]]"));
     assert!(Forecasts::of(&fleet, "rack", None).is_err());
 }
+
+#[test]
+fn workloads_that_compete_for_the_last_room_may_each_be_left_out() {
+    let uncertain = |parts: &[Vec<Value>]| -> Value {
+        let fleet = fleet(parts);
+        let forecast = Forecast::of(&fleet, BTreeSet::from(["a"]), None).unwrap();
+        forecast.uncertain.iter().map(|one| json!([one.workload, one.least, one.most])).collect()
+    };
+    let two = nodes(&[("a", "home"), ("b", "home")]);
+    let (api, web) = (app("api", 3, "{}", &["a"]), app("web", 1, "{}", &["a"]));
+    assert_eq!(uncertain(&[two.clone(), api.clone(), web.clone()]), json!([]));
+    assert_eq!(
+        uncertain(&[two, api, web, app("resident", 1, "{}", &["b"])]),
+        yaml("[[ReplicaSet/api, 0, 1], [ReplicaSet/web, 0, 1]]")
+    );
+    // In the likeliest play both move, but the one that could go anywhere may take the other's only node.
+    let three = nodes(&[("a", "home"), ("b", "home"), ("c", "cloud")]);
+    let (local, roaming) = (app("local", 2, "{site: home}", &["a"]), app("roaming", 2, "{}", &["a"]));
+    assert_eq!(
+        uncertain(&[three, local, roaming, app("resident", 1, "{}", &["b"])]),
+        yaml("[[ReplicaSet/local, 0, 1]]")
+    );
+}

@@ -6,6 +6,7 @@ use placegate_analysis::drain::{Drain, Forecasts};
 use placegate_analysis::fleet::Fleet;
 
 use super::Args;
+use super::tables::{BY_CHANCE, by_chance};
 use crate::exit::Exit;
 use crate::options::TextOrJson;
 use crate::terminal::{self, counted, listed, printable, section};
@@ -43,5 +44,13 @@ fn write(out: &mut dyn Write, Forecasts { key, losses: drains, .. }: &Forecasts)
         "Drains",
         ["VALUE", "NODES", "GOES DOWN", "NO ROOM", "STRANDED OR LOST", "BLOCKED", "MOVES"],
         rows,
-    )
+    )?;
+    let uncertain = drains.iter().flat_map(|drain| {
+        drain
+            .uncertain
+            .iter()
+            .map(by_chance)
+            .map(|[workload, outcome]| [drain.domain.to_owned(), workload, outcome])
+    });
+    section(out, BY_CHANCE, ["VALUE", "WORKLOAD", "OUTCOME"], uncertain)
 }

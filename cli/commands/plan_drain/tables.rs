@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 
 use crate::terminal::{counted, first_few, printable, section};
-use placegate_analysis::drain::{Forecast, Outcome, PodRow};
+use placegate_analysis::drain::{Forecast, Outcome, PodRow, Uncertain};
+
+pub(super) const BY_CHANCE: &str = "Up to the order of eviction and the scheduler's choices";
 
 pub(super) fn write(out: &mut dyn Write, forecast: &Forecast) -> io::Result<()> {
     writeln!(out, "{}", printable(&headline(forecast)))?;
@@ -13,6 +15,7 @@ pub(super) fn write(out: &mut dyn Write, forecast: &Forecast) -> io::Result<()> 
         [title(pod), pod.workload.clone(), outcome, pod.from.clone(), to, pod.reason.clone()]
     });
     section(out, "Pods", ["POD", "WORKLOAD", "OUTCOME", "FROM", "TO", "REASON"], pods)?;
+    section(out, BY_CHANCE, ["WORKLOAD", "OUTCOME"], forecast.uncertain.iter().map(by_chance))?;
 
     let volumes = forecast.volumes.iter().map(|volume| {
         let what = format!("no other node can reach PersistentVolume {}", volume.name);
@@ -21,6 +24,13 @@ pub(super) fn write(out: &mut dyn Write, forecast: &Forecast) -> io::Result<()> 
     let of_pods = forecast.pods.iter().filter(|pod| !pod.data.is_empty());
     let of_pods = of_pods.map(|pod| [format!("pod {}", title(pod)), pod.data.join("; ")]);
     section(out, "Data that does not move", ["OF", "DATA"], volumes.chain(of_pods))
+}
+
+pub(super) fn by_chance(Uncertain { namespace, workload, least, most }: &Uncertain) -> [String; 2] {
+    [
+        format!("{namespace}/{workload}"),
+        format!("from {least} to {} may be left without a node", counted(*most, "pod")),
+    ]
 }
 
 /// `Draining a, b affects 5 pods: 1 blocked, 4 would move. The drain would not finish.`

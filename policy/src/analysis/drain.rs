@@ -15,14 +15,18 @@ use crate::scheduler::{Filters, Obstacle, Resident, State, is_inventory_open, of
 
 /// The scheduler too looks at only some of the nodes on which it could preempt.
 const MOST_PREEMPTIONS_COMPARED: usize = 16;
+/// A pod that this many nodes would take is not likely to lose them all to others.
+const PLENTY: usize = 8;
 
 /// What becomes of a new pod.
 #[derive(Clone, Debug)]
 pub enum Landing<'a> {
     /// It gets a node.
     On {
-        /// The emptiest node that takes it. The scheduler may prefer another.
+        /// One of the emptiest nodes that take it. The scheduler may prefer another.
         node: &'a str,
+        /// Whether only a few nodes would take it.
+        is_scarce: bool,
         /// The namespace and name of each pod that is deleted to make room.
         preempts: Vec<(&'a str, &'a str)>,
     },
@@ -79,12 +83,15 @@ impl<'a> Drain<'a> {
         }
     }
 
-    /// Places the pod of `request`, which replaces the evicted pod of the same name.
-    pub fn replace(&mut self, request: &Request) -> Result<Landing<'a>, FieldError> {
-        let (_, mut landings) = self.gate.with_cases(request, |case| self.choose(case))?;
+    /// Places the pod of `request`, which replaces the evicted pod of the same name. Any `pick` chooses among the nodes
+    /// that the scheduler might, and zero the emptiest.
+    pub fn replace(&mut self, request: &Request, pick: usize) -> Result<Landing<'a>, FieldError> {
+        let (_, mut landings) = self.gate.with_cases(request, |case| self.choose(case, pick))?;
         let (landing, devices) = landings.pop().ok_or_else(|| FieldError::new("kind", "expected a Pod"))?;
         let name = request.object["metadata"]["name"].as_str().unwrap_or_default();
-        if let (Landing::On { node, preempts }, Some(pod)) = (&landing, self.find(request.namespace, name)) {
+        if let (Landing::On { node, preempts, .. }, Some(pod)) =
+            (&landing, self.find(request.namespace, name))
+        {
             for (namespace, name) in preempts {
                 self.evict(namespace, name);
             }
@@ -111,17 +118,25 @@ impl<'a> Drain<'a> {
     }
 
     /// Also gives the devices that the pod takes.
-    fn choose(&self, case: &Case) -> (Landing<'a>, Vec<String>) {
-        let (demand, mut unavailable, mut blocked) = (case.demand(), Vec::new(), Vec::new());
+    fn choose(&self, case: &Case, pick: usize) -> (Landing<'a>, Vec<String>) {
+        let (demand, mut unavailable, mut blocked, mut open) =
+            (case.demand(), Vec::new(), Vec::new(), Vec::new());
         let filters = Filters::all(demand, &self.state);
         for &node in self.by_load.values().filter(|node| demand.is_eligible(node)) {
-            if demand.unavailability(node).is_some() {
+            if open.len() == PLENTY {
+                break;
+            } else if demand.unavailability(node).is_some() {
                 unavailable.push(node);
             } else if let Some(obstacle) = filters.obstacle(node, preempt::NONE, &[]) {
                 blocked.push((node, obstacle));
             } else {
-                return (Landing::On { node: &node.name, preempts: Vec::new() }, filters.devices_on(node));
+                open.push(node);
             }
+        }
+        if let Some(node) = open.get(pick % open.len().max(1)) {
+            let landing =
+                Landing::On { node: &node.name, is_scarce: open.len() < PLENTY, preempts: Vec::new() };
+            return (landing, filters.devices_on(node));
         }
         let threshold = preempt::threshold(demand).unwrap_or(preempt::NONE);
         let has_lower = |node: &&Node| {
@@ -133,12 +148,13 @@ impl<'a> Drain<'a> {
         let with_lower: Vec<_> = blocked.iter().map(|(node, _)| *node).filter(has_lower).collect();
         let plans =
             with_lower.iter().filter_map(|&node| Some((node, preempt::victims(&filters, node, threshold)?)));
-        if let Some((node, victims)) =
-            plans.take(MOST_PREEMPTIONS_COMPARED).min_by_key(|(_, victims)| harm(victims))
-        {
+        let mut plans: Vec<_> = plans.take(MOST_PREEMPTIONS_COMPARED).collect();
+        let least = plans.iter().map(|(_, victims)| harm(victims)).min();
+        plans.retain(|(_, victims)| Some(harm(victims)) == least);
+        if let Some((node, victims)) = plans.get(pick % plans.len().max(1)) {
             let own = self.state.on(&node.name).filter(|other| victims.iter().any(|victim| victim.is(other)));
             let preempts = own.map(|victim| (victim.namespace, victim.name)).collect();
-            return (Landing::On { node: &node.name, preempts }, filters.devices_on(node));
+            return (Landing::On { node: &node.name, is_scarce: true, preempts }, filters.devices_on(node));
         }
         let may_grow =
             is_inventory_open(case.context) || demand.eligible().any(|node| node.pool_size.is_some());

@@ -107,23 +107,25 @@ impl<'d, 'a> Filters<'d, 'a> {
     }
 
     /// How many such pods the node has room for, up to `most`, their terms on each other aside; or why it has none.
+    /// The filters have the scheduler's order, so that both name the same obstacle.
     pub(super) fn copies(
         &self,
         node: &Node,
         staying: Staying<'_, 'a>,
         most: u32,
     ) -> Result<u32, Obstacle<'a>> {
-        if let Some(waiting) = self.waiting_claims.iter().find(|waiting| !waiting.can_bind_on(node)) {
-            return Err(Obstacle::NoVolume { claim: waiting.name });
-        }
-        let among_pods = (self.pod_affinity.obstacle(node, staying))
-            .or_else(|| self.spread.obstacle(node, staying, |counts_itself| !counts_itself))
-            .or_else(|| self.held_port(staying));
-        among_pods.map_or(Ok(()), Err)?;
+        self.held_port(staying).map_or(Ok(()), Err)?;
         let mut copies = resources::copies(self.demand.requests(), node, staying.amounts())?.min(most);
         if let Some(limits) = &self.volume_limits {
             copies = copies.min(limits.copies(node, staying)?);
         }
+        if let Some(waiting) = self.waiting_claims.iter().find(|waiting| !waiting.can_bind_on(node)) {
+            return Err(Obstacle::NoVolume { claim: waiting.name });
+        }
+        if let Some(obstacle) = self.pod_affinity.obstacle(node, staying) {
+            return Err(self.spread.obstacle(node, staying, |_| true).unwrap_or(obstacle));
+        }
+        self.spread.obstacle(node, staying, |counts_itself| !counts_itself).map_or(Ok(()), Err)?;
         self.devices.as_ref().map_or(Ok(copies), |devices| devices.copies(node, staying, copies))
     }
 

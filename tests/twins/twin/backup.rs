@@ -31,9 +31,20 @@ impl Twin<'_> {
     }
 
     /// Replaces all workloads by the world's, with each pod on the node that it has in `model`, but as its author wrote
-    /// it. `revisions` has the workload of each image.
-    pub(crate) fn imitate(&self, model: &State, world: &World, revisions: &HashMap<String, Workload>) {
+    /// it. `revisions` has the workload of each image, and `neighbours` the manifest of each other pod.
+    pub(crate) fn imitate(
+        &self,
+        model: &State,
+        world: &World,
+        revisions: &HashMap<String, Workload>,
+        neighbours: &[Value],
+    ) {
         self.remove(|_| true);
+        self.move_out(|_| true);
+        let is_left = |one: &&Value| {
+            model.neighbours.iter().any(|pod| pod["metadata"]["name"] == one["metadata"]["name"])
+        };
+        neighbours.iter().filter(is_left).for_each(|one| self.move_in(one));
         let template = |object| revisions[image_of(object)].template(self.side);
         let mut pods: Vec<_> = model.live_pods().collect();
         pods.sort_by_key(|pod| pod["spec"]["nodeName"].is_null());

@@ -3,10 +3,12 @@
 use placegate_testbed::{Client, text};
 use serde_json::Value;
 
+use crate::neighbour;
 use crate::workload::Workload;
 
 pub(crate) struct State {
     pub(super) pods: Vec<Value>,
+    pub(super) neighbours: Vec<Value>,
     pub(super) replica_sets: Vec<Value>,
     deployments: Vec<Value>,
     stateful_sets: Vec<Value>,
@@ -29,9 +31,11 @@ impl Progress {
 
 impl State {
     pub(crate) fn read(client: &Client) -> Self {
-        let [pods, replica_sets, deployments, stateful_sets] =
-            ["Pod", "ReplicaSet", "Deployment", "StatefulSet"].map(|kind| client.list(kind, ""));
-        Self { pods, replica_sets, deployments, stateful_sets }
+        let all = client.within("").list("Pod", "").into_iter();
+        let (neighbours, pods) = all.partition(|pod| pod["metadata"]["namespace"] == neighbour::NAMESPACE);
+        let [replica_sets, deployments, stateful_sets] =
+            ["ReplicaSet", "Deployment", "StatefulSet"].map(|kind| client.list(kind, ""));
+        Self { pods, neighbours, replica_sets, deployments, stateful_sets }
     }
 
     pub(super) fn owners_first(&self) -> impl Iterator<Item = (&'static str, &Value)> {
@@ -81,10 +85,18 @@ impl State {
         pods.join(" ")
     }
 
+    /// The pods that have no node.
+    pub(crate) fn pending(&self) -> impl Iterator<Item = &Value> {
+        self.live_pods().filter(|pod| pod["spec"]["nodeName"].is_null())
+    }
+
+    pub(crate) fn has(&self, pod: &Value) -> bool {
+        self.pods.iter().any(|own| own["metadata"]["uid"] == pod["metadata"]["uid"])
+    }
+
     /// What the scheduler says of a workload's pods that wait, and the terms that they have.
     pub(crate) fn waiting(&self, workload: &str) -> String {
-        let waiting =
-            self.live_pods().filter(|pod| workload_of(pod) == workload && pod["spec"]["nodeName"].is_null());
+        let waiting = self.pending().filter(|pod| workload_of(pod) == workload);
         let describe = |pod: &Value| {
             let (why, spec) = (text(pod, "/status/conditions/0/message"), &pod["spec"]);
             format!(
@@ -100,7 +112,8 @@ impl State {
         let pod_is_settled = |pod: &Value| {
             pod["metadata"]["deletionTimestamp"].is_null()
                 && (pod["status"]["phase"] == "Running"
-                    || text(pod, "/status/conditions/0/reason") == "Unschedulable")
+                    || text(pod, "/status/conditions/0/reason") == "Unschedulable"
+                        && pod["status"]["nominatedNodeName"].is_null())
         };
         self.live_pods().all(pod_is_settled)
             && self.replica_sets.iter().all(|set| {

@@ -11,8 +11,13 @@ pub(crate) struct Tally {
     with_a_waiting_pod: usize,
     refused: usize,
     pub(crate) realigned: usize,
-    /// The drains that went as planned: those in which every pod moved, and the others.
-    pub(crate) drains: [usize; 2],
+    /// The drains that went as planned: every pod moved, some did not, or the plan said that some may not.
+    pub(crate) drains: [usize; 3],
+    /// The writes that got no warning and left no pod waiting, and those whose waiting pod was foretold.
+    pub(crate) silent: usize,
+    pub(crate) foretold: usize,
+    pub(crate) explained: usize,
+    pub(crate) asked_twice: usize,
 }
 
 impl Tally {
@@ -34,13 +39,19 @@ impl fmt::Display for Tally {
             with_a_waiting_pod,
             refused,
             realigned,
-            drains: [free, costly],
+            drains: [free, costly, uncertain],
+            silent,
+            foretold,
+            explained,
+            asked_twice,
         } = self;
         write!(
             f,
             "Of {steps} steps, replays included, {with_a_running_pod} left a pod running and {with_a_waiting_pod} a pod \
              waiting. The gate refused {refused}. The gated twin fell behind {realigned} times. \
-             Of the drains that were held against their plans, {free} moved every pod and {costly} did not."
+             Of the drains that were held against their plans, {free} moved every pod, {costly} did not, and \
+             {uncertain} were called uncertain. {silent} writes ran with no warning, and {foretold} left a pod waiting as \
+             foretold. `why` agreed with the scheduler {explained} times, and {asked_twice} pods had to be made anew."
         )
     }
 }

@@ -47,15 +47,19 @@ pub(super) fn judge(case: &Case, has_room: bool, report: &mut Report) {
 impl Case<'_> {
     /// Whether to believe that an object of this kind is missing when none is known.
     ///
-    /// The server cannot see the next object of an apply, so it says nothing of a new workload's companions. With no
+    /// The server cannot see the next object of an apply, so of a new workload's companions it only logs a gap. With no
     /// nodes among the facts, no cluster has been described at all.
     fn minds_a_missing(&self, kind: Kind) -> bool {
         let (request, view) = (self.context.request, self.context.view);
         if !request.from_api_server {
             return view.coverage(Kind::Node, "") == Coverage::All;
         }
-        let may_come_next = kind.api().namespaced && matches!(request.operation, Operation::Create);
-        !may_come_next && view.coverage(kind, self.pods.namespace()) == Coverage::All
+        if kind.api().namespaced && matches!(request.operation, Operation::Create) {
+            let missing = if kind.is_workload() { "workload" } else { kind.name() };
+            view.not_checked(format!("a missing {missing}, since it may come next in the same apply"));
+            return false;
+        }
+        view.coverage(kind, self.pods.namespace()) == Coverage::All
     }
 
     /// If an object that the pod names is missing, a clause that says so: `StorageClass fast does not exist`.

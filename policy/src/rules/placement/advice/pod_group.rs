@@ -15,15 +15,14 @@ pub(super) fn judge(case: &Case) -> Option<Finding> {
     let (cause, help) = match view.peek::<PodGroup>(pods.namespace(), name) {
         None => (case.missing::<PodGroup>(name)?, "Create the PodGroup, or correct podGroupName."),
         Some(group) => {
-            let least =
-                group.min_count.filter(|_| !pods.is_pod() && case.minds_a_missing(Kind::Deployment))?;
+            let least = group.min_count.filter(|_| !pods.is_pod())?;
             let joins = |set: &&PodSet| {
                 set.pod.spec.scheduling_group.as_ref().is_some_and(|own| own.pod_group_name == *name)
             };
             let others = among(case, view.workloads(pods.namespace()));
             let sets = others.iter().map(|other| other.set).chain(&pods.workload.pod_sets);
             let made = sets.filter(joins).map(|set| set.count).fold(0, u32::saturating_add);
-            (1..least).contains(&made).then_some(())?;
+            ((1..least).contains(&made) && case.minds_a_missing(Kind::Deployment)).then_some(())?;
             (
                 format!(
                     "PodGroup {name} starts no pod until it has {least}, and the known workloads make only {}",
