@@ -87,8 +87,23 @@ impl<'d, 'a> Filters<'d, 'a> {
         least_priority: i32,
         spared: &[Resident<'a>],
     ) -> Option<Obstacle<'a>> {
-        let staying = Staying { state: self.state, node: &node.name, least_priority, spared };
+        let staying = self.staying(node, least_priority, spared);
         self.copies(node, staying, 1).err().or_else(|| self.spread.obstacle(node, staying, |_| true))
+    }
+
+    /// The scheduler first takes all lower pods away. If the pod's only companion is among them, it preempts none.
+    pub(super) fn staying<'s>(
+        &'s self,
+        node: &'s Node,
+        least_priority: i32,
+        spared: &'s [Resident<'a>],
+    ) -> Staying<'s, 'a> {
+        let above = Staying { state: self.state, node: &node.name, least_priority, spared: &[] };
+        if self.pod_affinity.loses_its_companion(node, above) {
+            Staying { least_priority: i32::MIN, ..above }
+        } else {
+            Staying { spared, ..above }
+        }
     }
 
     /// The devices that one such pod would get there.

@@ -10,7 +10,7 @@ use super::filters::Filters;
 use super::filters::devices::Devices;
 use super::limits::Limit;
 use super::obstacle::Obstacle;
-use super::state::{State, Staying};
+use super::state::State;
 use super::{plan, preempt};
 use crate::context::Context;
 use crate::facts::Work;
@@ -206,12 +206,7 @@ impl<'a> Survey<'_, 'a> {
         let filters = &self.filters;
         let steps = 1 + if filters.reads_residents() { filters.state.on(&node.name).count() } else { 0 };
         self.demand.context.view.can_afford(Work::Advice, steps, "whether there is room now").then_some(())?;
-        let staying = Staying {
-            state: filters.state,
-            node: &node.name,
-            least_priority: self.least_priority,
-            spared: &[],
-        };
+        let staying = filters.staying(node, self.least_priority, &[]);
         let copies = filters.copies(node, staying, self.missing);
         let free = *copies.as_ref().unwrap_or(&0);
         // A spread that is full now may open once other domains have had a pod, so the board counts it.

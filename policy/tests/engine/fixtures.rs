@@ -3,16 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use placegate_k8s::items;
 use placegate_policy::{Code, Finding, Request, User};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::{World, create, documents, namespace_of, update};
+use crate::support::{World, create, documents, is_part_of, namespace_of, update};
 
 struct Fixture {
     header: Value,
     world: World,
     subject: Value,
     old: Option<Value>,
+    user: Option<User>,
 }
 
 impl Fixture {
@@ -26,7 +28,13 @@ impl Fixture {
                 .join(namespace_of(object))
         };
         let old = objects.iter().find(|object| identity(object) == identity(&subject)).cloned();
-        Self { header, world: World::of(&objects), subject, old }
+        let groups = serde_json::from_value(header["asGroups"].clone()).unwrap_or_default();
+        let user = header["as"].as_str().map(|name| User { username: name.to_owned(), groups });
+        Self { header, world: World::of(&objects), subject, old, user }
+    }
+
+    fn as_its_user(&self) -> Request<'_> {
+        Request { user: self.user.as_ref(), ..self.request(&self.subject) }
     }
 
     fn request<'a>(&'a self, object: &'a Value) -> Request<'a> {
@@ -60,12 +68,7 @@ fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<(), String
 #[test]
 fn the_findings_are_those_expected() {
     for_each_fixture(|fixture| {
-        let groups = serde_json::from_value(fixture.header["asGroups"].clone()).unwrap_or_default();
-        let user = fixture.header["as"].as_str().map(|name| User { username: name.to_owned(), groups });
-        let mut found = fixture
-            .world
-            .check(&Request { user: user.as_ref(), ..fixture.request(&fixture.subject) })
-            .findings;
+        let mut found = fixture.world.check(&fixture.as_its_user()).findings;
         let mut expected = fixture.header["expect"]["findings"].as_array().cloned().unwrap_or_default();
         // The most exacting choose first.
         expected.sort_by_key(|wanted| (wanted["says"].is_null(), wanted["path"].is_null()));
@@ -80,6 +83,32 @@ fn the_findings_are_those_expected() {
             );
         }
         require(found.is_empty(), || format!("not expected: {found:?}"))
+    });
+}
+
+#[test]
+fn the_verdict_the_fields_and_the_nodes_are_those_expected() {
+    for_each_fixture(|fixture| {
+        let (gate, request) = (fixture.world.gate(), fixture.as_its_user());
+        let checked = gate.check(&request).unwrap();
+        let explained = gate.explain(&Request { object: &checked.object, ..request }).unwrap();
+        let explanation = explained.into_iter().next().unwrap_or_default();
+        let mut expected = fixture.header["expect"].as_object().cloned().unwrap_or_default();
+        let findings = expected.remove("findings").unwrap_or_default();
+        let is_refusal =
+            |finding: &Value| finding["code"].as_str().is_some_and(|code| code.starts_with("E_"));
+        expected.entry("allowed").or_insert(json!(!items(&findings).any(is_refusal)));
+        let mut gaps = expected.get("notChecked").and_then(Value::as_array).cloned().unwrap_or_default();
+        gaps.retain(|rule| checked.verdict.not_checked.iter().any(|gap| rule == gap.rule));
+        if let Some(Value::Array(nodes)) = expected.get_mut("eligibleNodes") {
+            nodes.sort_by_key(Value::to_string);
+        }
+        let got = json!({
+            "allowed": checked.verdict.allowed(), "notChecked": gaps, "object": checked.object, "pod": explanation.pod,
+            "eligibleNodes": explanation.eligible_nodes().collect::<Value>(), "queue": explanation.queue,
+        });
+        let differs = expected.iter().find(|(key, wanted)| !is_part_of(wanted, &got[key]));
+        differs.map_or(Ok(()), |(key, wanted)| Err(format!("{key} is {}, and not {wanted}", got[key])))
     });
 }
 

@@ -132,3 +132,16 @@ pub(crate) fn node(name: &str, more: &str) -> Value {
           status: {{allocatable: {{cpu: 4, memory: 8Gi, pods: 110, {more}}}}}}}"
     ))
 }
+
+/// In `part`, a null means that the field is absent, and a list must match item for item.
+pub(crate) fn is_part_of(part: &Value, whole: &Value) -> bool {
+    match (part, whole) {
+        (Value::Object(fields), Value::Object(_) | Value::Null) => {
+            fields.iter().all(|(key, field)| is_part_of(field, &whole[key]))
+        }
+        (Value::Array(parts), Value::Array(items)) => {
+            parts.len() == items.len() && parts.iter().zip(items).all(|(part, item)| is_part_of(part, item))
+        }
+        _ => part == whole,
+    }
+}

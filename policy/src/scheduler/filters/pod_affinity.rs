@@ -11,12 +11,14 @@ use crate::scheduler::demand::Demand;
 use crate::scheduler::obstacle::Obstacle;
 use crate::scheduler::state::{Resident, State, Staying};
 
-/// Each is by topology key, and then by its value.
+/// Pods by topology key, and then by its value.
+type ByDomain<'a> = BTreeMap<&'a str, BTreeMap<&'a str, Vec<Resident<'a>>>>;
+
 #[derive(Default)]
 pub(super) struct PodAffinity<'a> {
-    repelling: BTreeMap<&'a str, BTreeMap<&'a str, Vec<Resident<'a>>>>,
-    /// Where the pods are that the pod must join. Empty if it may go anywhere.
-    companions: BTreeMap<&'a str, BTreeSet<&'a str>>,
+    repelling: ByDomain<'a>,
+    /// The pods that it must join. Empty if it may go anywhere.
+    companions: ByDomain<'a>,
 }
 
 /// Finds the pods that terms are about.
@@ -37,15 +39,7 @@ impl<'a> PodAffinity<'a> {
             selected.into_iter().flatten().map(move |other| (term, other))
         });
         for (term, other) in own.chain(search.repelling()) {
-            if let Some(value) = search.domain(term, &other) {
-                prepared
-                    .repelling
-                    .entry(&term.topology_key)
-                    .or_default()
-                    .entry(value)
-                    .or_default()
-                    .push(other);
-            }
+            search.file(&mut prepared.repelling, term, other);
         }
         Self { companions: search.companions().unwrap_or_default(), ..prepared }
     }
@@ -63,10 +57,19 @@ impl<'a> PodAffinity<'a> {
     }
 
     pub(super) fn missing_companion(&self, node: &Node) -> Option<&'a str> {
-        let lacks = |(key, values): &(&&str, &BTreeSet<&str>)| {
-            node.labels.value(key).is_none_or(|value| !values.contains(value))
-        };
-        self.companions.iter().find(lacks).map(|(key, _)| *key)
+        self.companions_near(node).find(|(_, near)| near.is_empty()).map(|(key, _)| key)
+    }
+
+    /// Whether it has a companion there that would not stay, and no other.
+    pub(super) fn loses_its_companion(&self, node: &Node, staying: Staying<'_, 'a>) -> bool {
+        self.companions_near(node)
+            .any(|(_, near)| !near.is_empty() && !near.iter().any(|other| staying.includes(other)))
+    }
+
+    fn companions_near(&self, node: &Node) -> impl Iterator<Item = (&'a str, &[Resident<'a>])> {
+        self.companions.iter().map(|(key, domains)| {
+            (*key, node.labels.value(key).and_then(|value| domains.get(value)).map_or(&[][..], Vec::as_slice))
+        })
     }
 }
 
@@ -79,8 +82,12 @@ impl<'a> Search<'_, 'a> {
         self.demand.context.quiet().term_covers(term, own, namespace) == Truth::Yes
     }
 
-    fn domain(&self, term: &PodAffinityTerm, other: &Resident) -> Option<&'a str> {
-        self.demand.context.view.node_named(other.node)?.labels.value(&term.topology_key)
+    /// Puts a pod under the domain that its node has for a term, if it has one.
+    fn file(&self, pods: &mut ByDomain<'a>, term: &'a PodAffinityTerm, other: Resident<'a>) {
+        let node = self.demand.context.view.node_named(other.node);
+        if let Some(value) = node.and_then(|node| node.labels.value(&term.topology_key)) {
+            pods.entry(&term.topology_key).or_default().entry(value).or_default().push(other);
+        }
     }
 
     fn selected(&self, term: &'a PodAffinityTerm, selector: &Selector) -> Option<Vec<Resident<'a>>> {
@@ -119,7 +126,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// One pod must meet all the terms. `None` if the pod may go anywhere, or that is not known.
-    fn companions(&self) -> Option<BTreeMap<&'a str, BTreeSet<&'a str>>> {
+    fn companions(&self) -> Option<ByDomain<'a>> {
         let (pods, terms) = (self.demand.pods, &self.demand.pods.set.pod.spec.affinity.pod.required);
         let selectors: Vec<_> =
             terms.iter().map(|term| pods.selector_for_others(term)).collect::<Option<_>>()?;
@@ -130,12 +137,13 @@ impl<'a> Search<'_, 'a> {
                 selector.matches(&other.pod.labels) && self.covers(term, pods.namespace(), other.namespace)
             })
         });
-        let domains = |term: &'a PodAffinityTerm| {
-            (term.topology_key.as_str(), found.iter().filter_map(|other| self.domain(term, other)).collect())
-        };
-        let companions: BTreeMap<_, BTreeSet<_>> = terms.iter().map(domains).collect();
+        let mut companions: ByDomain =
+            terms.iter().map(|term| (term.topology_key.as_str(), BTreeMap::new())).collect();
+        for term in terms {
+            found.iter().for_each(|other| self.file(&mut companions, term, *other));
+        }
         // The first of the pods that seek each other may go anywhere.
-        let is_first = companions.values().all(BTreeSet::is_empty)
+        let is_first = companions.values().all(BTreeMap::is_empty)
             && selectors.iter().all(|selector| pods.may_be_sought_by(selector));
         (!is_first).then_some(companions)
     }

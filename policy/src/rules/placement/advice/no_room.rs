@@ -22,8 +22,9 @@ pub(super) fn judge(case: &Case) -> Option<Finding> {
     {
         return None;
     }
-    // Running pods are known by their workload, and not by their pod set.
-    let own = if context.moves_pods || workload.pod_sets.len() > 1 { OwnPods::Go } else { OwnPods::Stay };
+    // Pods that a rollout replaces prove nothing of the new ones. Nor are running pods known by their pod set.
+    let is_rolled_out = context.moves_pods || context.old.is_some_and(|old| !old.has_templates_of(workload));
+    let own = if is_rolled_out || workload.pod_sets.len() > 1 { OwnPods::Go } else { OwnPods::Stay };
     let (wanted, limits) = case.wanted_now();
     let lack_in =
         |scenario| place(case.demand(), scenario, &limits, wanted).filter(|room| room.pods < wanted);
