@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::{SignedDuration, Timestamp};
 use rcgen::{BasicConstraints, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair, KeyUsagePurpose};
 
-use crate::certificate::{Certificate, later, parameters};
+use crate::certificate::{Certificate, Issued, later, parameters};
 use crate::error::{Damage, Error};
 use crate::record::{Pair, Record};
 
@@ -16,12 +16,6 @@ pub(crate) const CA_START: Timestamp = Timestamp::constant(1_577_836_800, 0);
 
 /// How long before its end a CA is warned of.
 pub const CA_NOTICE: SignedDuration = SignedDuration::from_hours(24 * 365);
-
-/// A certificate and its key, as PEM.
-pub(crate) struct Issued {
-    pub(crate) certificate: String,
-    pub(crate) key: String,
-}
 
 pub(crate) struct Authority {
     pub(crate) certificate: Certificate,

@@ -105,3 +105,9 @@ pub(crate) fn parameters(
     parameters.use_authority_key_identifier_extension = true;
     Ok(parameters)
 }
+
+/// A certificate and its key, as PEM.
+pub(crate) struct Issued {
+    pub(crate) certificate: String,
+    pub(crate) key: String,
+}

@@ -25,7 +25,7 @@ use std::path::PathBuf;
 pub use authority::CA_NOTICE;
 pub use error::{Damage, Error};
 pub use keeper::{Expiry, Keeper};
-pub use record::Stage;
+pub use record::{DEFAULT_OVERLAP, Stage};
 pub use rotation::Rotation;
 pub use survey::{Survey, survey};
 

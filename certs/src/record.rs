@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::authority::Issued;
-use crate::certificate::Certificate;
+use crate::certificate::{Certificate, Issued};
 use crate::error::Damage;
 
 /// The names of a certificate and its key.
@@ -19,6 +18,8 @@ pub(crate) const LEAF: Pair = Pair { certificate: "tls.crt", key: "tls.key" };
 pub(crate) const NEXT_CA: Pair = Pair { certificate: "next-ca.crt", key: "next-ca.key" };
 pub(crate) const PREVIOUS_CA: &str = "previous-ca.crt";
 pub(crate) const OVERLAP: &str = "overlap-seconds";
+/// Three times the period in which a replica reads its store even when its watch is down.
+pub const DEFAULT_OVERLAP: Duration = Duration::from_secs(30);
 
 /// Every entry, in the order in which a folder writes them. The next CA goes last, so a promotion that is
 /// cut short at any point can be run again.
@@ -121,6 +122,6 @@ impl Record {
     /// How long each stage of the rotation lasts.
     pub(crate) fn overlap(&self) -> Duration {
         let seconds = self.get(OVERLAP).and_then(|text| str::from_utf8(text).ok()?.trim().parse().ok());
-        seconds.map_or(crate::Rotation::DEFAULT_OVERLAP, Duration::from_secs)
+        seconds.map_or(DEFAULT_OVERLAP, Duration::from_secs)
     }
 }

@@ -25,9 +25,6 @@ use crate::{Settings, Source, plan};
 pub struct Rotation(Reconciler);
 
 impl Rotation {
-    /// Three times the period in which a replica reads its store even when its watch is down.
-    pub const DEFAULT_OVERLAP: Duration = Duration::from_secs(30);
-
     /// Stores a new CA beside the old one, or joins a rotation that is under way.
     ///
     /// # Errors

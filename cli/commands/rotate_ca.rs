@@ -29,7 +29,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["namespace", "kubeconfig"])]
     cert_dir: Option<PathBuf>,
     /// How long both CAs are trusted before the switch, and again after it
-    #[arg(long, value_name = "N", default_value_t = Rotation::DEFAULT_OVERLAP.as_secs())]
+    #[arg(long, value_name = "N", default_value_t = placegate_certs::DEFAULT_OVERLAP.as_secs())]
     overlap_seconds: u64,
 }
 

@@ -82,3 +82,10 @@ pub(crate) trait Adapter {
         false
     }
 }
+
+/// The workload that an object says it was made for.
+pub(crate) fn owner_of(meta: &Meta) -> Option<OwnerReference> {
+    meta.owner_references.first()?;
+    let indirect = Kind::BUILT_IN.iter().find_map(|kind| kind.adapter()?.indirect_owner(meta));
+    indirect.or_else(|| meta.controller().cloned())
+}

@@ -3,7 +3,6 @@
 mod applications;
 mod indexes;
 mod node_index;
-mod node_load;
 mod queries;
 mod services;
 mod store;
@@ -12,10 +11,8 @@ mod usage;
 mod yunikorn;
 
 pub use applications::ApplicationRecord;
-pub(crate) use indexes::Heading;
 pub use node_index::{NodeGroup, NodeGroups, NodeIndex};
-pub use node_load::NodeLoad;
 pub use queries::NamedPod;
 pub use store::Facts;
 pub use table::Coverage;
-pub use usage::{Ledger, NamespaceUsage, Usage};
+pub use usage::{NamespaceUsage, Usage};

@@ -16,9 +16,11 @@ mod cordon;
 mod declaration;
 mod fact;
 mod facts;
+mod heading;
 mod keep;
 mod kind;
 mod lookup;
+mod node_load;
 mod object;
 pub mod objects;
 mod plan;
@@ -36,12 +38,12 @@ pub use cordon::{CORDON_ANNOTATION, CORDON_LABEL, Cordon};
 pub use declaration::{Declaration, DeclaredPodSet};
 pub use fact::{Fact, FactType};
 pub use facts::{
-    ApplicationRecord, Coverage, Facts, Ledger, NamedPod, NamespaceUsage, NodeGroup, NodeGroups, NodeIndex,
-    NodeLoad, Usage,
+    ApplicationRecord, Coverage, Facts, NamedPod, NamespaceUsage, NodeGroup, NodeGroups, NodeIndex, Usage,
 };
 pub use keep::{LAST_APPLIED, keep_pod_spec};
 pub use kind::{Kind, Kinds, Served};
 pub use lookup::{Lookup, Target};
+pub use node_load::NodeLoad;
 pub use object::Watch;
 pub use plan::{LazyPlan, Plan, PlannedGroup, PlannedPods};
 pub use share::{HEAVIEST_OBJECT, Listing};

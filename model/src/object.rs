@@ -52,3 +52,10 @@ impl Webhook {
         }
     }
 }
+
+/// When someone last wrote an object, in seconds since 1970.
+pub(crate) fn last_written(object: &Value) -> Option<i64> {
+    let times =
+        placegate_k8s::items(&object["metadata"]["managedFields"]).filter_map(|entry| entry["time"].as_str());
+    times.filter_map(|time| time.parse().ok()).map(jiff::Timestamp::as_second).max()
+}

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use placegate_k8s::Resources;
 
-use crate::facts::NodeLoad;
+use crate::node_load::NodeLoad;
 
 /// Making it reads every workload, and many commands never ask.
 pub type LazyPlan = LazyLock<Plan, Box<dyn FnOnce() -> Plan + Send>>;

@@ -3,7 +3,7 @@
 use placegate_k8s::{FieldError, Labels, Meta, OwnerReference, Selector, api_group, path, read_at};
 use serde_json::{Value, json};
 
-use crate::adapter::{Adapter, Blueprints, Input};
+use crate::adapter::{Adapter, Blueprints, Input, owner_of};
 use crate::keep::{keep_metadata, keep_object, place_at};
 use crate::kind::{Kind, Kinds};
 use crate::lookup::{Lookup, Target};
@@ -171,13 +171,6 @@ impl Kinds {
     }
 }
 
-/// The workload that an object says it was made for.
-pub(crate) fn owner_of(meta: &Meta) -> Option<OwnerReference> {
-    meta.owner_references.first()?;
-    let indirect = Kind::BUILT_IN.iter().find_map(|kind| kind.adapter()?.indirect_owner(meta));
-    indirect.or_else(|| meta.controller().cloned())
-}
-
 impl<'a> Workload<'a> {
     /// Reads an object of a workload kind. `other` gives another object of its namespace whole, if that is known.
     pub fn read(
@@ -228,11 +221,4 @@ impl<'a> Workload<'a> {
             set.count = count;
         }
     }
-}
-
-/// When someone last wrote an object, in seconds since 1970.
-pub(crate) fn last_written(object: &Value) -> Option<i64> {
-    let times =
-        placegate_k8s::items(&object["metadata"]["managedFields"]).filter_map(|entry| entry["time"].as_str());
-    times.filter_map(|time| time.parse().ok()).map(jiff::Timestamp::as_second).max()
 }

@@ -12,10 +12,9 @@ use serde_json::Value;
 pub use self::source::Decoded;
 pub(crate) use self::source::Reload;
 use self::source::Source;
-use crate::adapter::Adapter;
+use crate::adapter::{Adapter, owner_of};
+use crate::heading::digests_of;
 use crate::kind::{Kind, Kinds};
-use crate::readers::owner_of;
-use crate::tie;
 use crate::workload::{Borrowed, REVISION_LABELS, Workload, parking_reason};
 
 /// Most are old ReplicaSets, so this is kept small.
@@ -60,7 +59,7 @@ impl StoredWorkload {
         let authored = || Authored {
             source: Source::new(kind, object, namespace, reload),
             ties: Workload::read(kind, object, namespace, &|_, _| None)
-                .map(|workload| tie::digests_of(&workload))
+                .map(|workload| digests_of(&workload))
                 .unwrap_or_default(),
             has_parked_annotation: parking_reason(&meta).is_some(),
         };

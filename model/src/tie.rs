@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use placegate_k8s::{Labels, Operator, PodAffinityTerm, Selector};
 
-use crate::facts::Heading;
 use crate::objects::PodShape;
-use crate::workload::{PodSet, Workload};
+use crate::workload::PodSet;
 
 /// A key and its value. `None` is a label that every pod has, and stands for a selector that requires no single one.
 type Label<'a> = Option<(&'a str, &'a str)>;
@@ -55,11 +54,6 @@ impl<'a> Tie<'a> {
     }
 }
 
-pub(crate) fn digests_of(workload: &Workload) -> Box<[u64]> {
-    let ties = workload.pod_sets.iter().flat_map(ties_of);
-    ties.map(|tie| Heading::WorkloadsTiedBy(tie.scope(&workload.namespace), tie).digest()).collect()
-}
-
 /// Whoever wants every pod of a namespace reads the namespace, and whoever wants a port reads the node.
 pub(crate) fn of_pod(pod: &PodShape) -> impl Iterator<Item = Tie<'_>> {
     each_of(&pod.labels)
@@ -68,7 +62,7 @@ pub(crate) fn of_pod(pod: &PodShape) -> impl Iterator<Item = Tie<'_>> {
         .chain(pod.anti_affinity.iter().flat_map(of_term))
 }
 
-fn ties_of<'a>(set: &'a PodSet) -> impl Iterator<Item = Tie<'a>> + use<'a> {
+pub(crate) fn ties_of<'a>(set: &'a PodSet) -> impl Iterator<Item = Tie<'a>> + use<'a> {
     let spec = &set.pod.spec;
     Tie::of_labels(set.labels())
         .chain(spec.affinity.anti.required.iter().flat_map(of_term))

@@ -54,10 +54,8 @@ pub(crate) fn excess<'a>(view: View<'a>, pods: Pods, count: u32, beside_others: 
     quotas.first()?;
     let own = usage_of_one(view, pods, true);
     // Running pods are kept without what a scope goes by.
-    let mut unscoped = quotas.iter().filter(|(_, quota)| beside_others && quota.scopes.is_empty());
-    let held = unscoped.next().map(|(_, quota)| held_by_others(view, pods, quota)).unwrap_or_default();
-    // One that came first before would hold on to the namespace as it was then.
-    unscoped.for_each(|(_, quota)| quota.ledger.clear());
+    let counts_others = beside_others && quotas.iter().any(|(_, quota)| quota.scopes.is_empty());
+    let held = if counts_others { held_by_others(view, pods) } else { Usage::default() };
     for (name, quota) in quotas {
         for (key, &hard) in quota.hard.iter() {
             let Some(each) = cost(&own, key, quota.scopes.is_empty()).filter(|each| *each > Quantity::ZERO)
@@ -148,10 +146,10 @@ fn add_claims(view: View, pods: Pods, requests: &mut Resources) {
     }
 }
 
-fn held_by_others(view: View, pods: Pods, quota: &ResourceQuota) -> Usage {
+fn held_by_others(view: View, pods: Pods) -> Usage {
     let (own, namespace, selector) = (pods.workload, pods.namespace(), pods.own_selector());
     let NamespaceUsage { of_pods: mut held, of_workloads: mut planned } =
-        view.usage_under(namespace, quota, |workload| planned_by(view, workload));
+        view.usage_in(namespace, |workload| planned_by(view, workload));
     for (.., pod) in Tie::selected_by(&selector).flat_map(|tie| view.pods_tied_by(namespace, tie)) {
         if !view.can_afford(Work::Advice, 1, "what other pods use of the quota") {
             return Usage::default();

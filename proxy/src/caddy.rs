@@ -10,10 +10,10 @@ mod syntax;
 use self::address::Address;
 use self::data::Sharing;
 use super::container::Container;
-use super::environment::Environment;
 use super::mounts::join;
-use super::shell::Command;
 use super::{AcmeClient, Detection, Phrase, Proxy, Undecided, base_name, phrase};
+use crate::container::environment::Environment;
+use crate::container::shell::Command;
 
 /// What the official image runs.
 const IMAGE_CONFIG: &str = "/etc/caddy/Caddyfile";

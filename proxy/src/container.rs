@@ -1,9 +1,12 @@
 //! One container of a pod, and the commands that it runs.
 
+pub(crate) mod environment;
+pub(crate) mod shell;
+
 use serde_json::Value;
 
-use super::environment::Environment;
-use super::shell::{self, Command};
+use self::environment::Environment;
+use self::shell::Command;
 use super::{Name, Objects, Phrase, base_name, items, phrase, strings, text};
 
 /// Words in the names of images that only go with a proxy, such as `traefik/whoami`.

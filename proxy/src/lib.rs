@@ -8,10 +8,8 @@
 mod caddy;
 mod chart;
 mod container;
-mod environment;
 mod mounts;
 mod phrase;
-mod shell;
 mod storage;
 #[cfg(test)]
 mod tests;
@@ -86,7 +84,7 @@ pub type Detection = Result<Option<AcmeClient>, Undecided>;
 /// Finds the first ACME client among the containers that run for the pod's whole life.
 pub fn detect(pod_spec: &Value, objects: &dyn Objects) -> Detection {
     first_found(Container::all(pod_spec, objects).filter(Container::mentions_a_proxy).map(|container| {
-        let environment = environment::Environment::of(&container);
+        let environment = container::environment::Environment::of(&container);
         first_found(container.commands(&environment).iter().flat_map(|command| {
             [traefik::detect, caddy::detect].into_iter().map(|detect| detect(&container, command))
         }))

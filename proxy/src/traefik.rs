@@ -4,10 +4,10 @@ mod settings;
 
 use self::settings::Settings;
 use super::container::Container;
-use super::environment::{Entry, Variable};
 use super::mounts::{File, join};
-use super::shell::Command;
 use super::{AcmeClient, Detection, Phrase, Proxy, Undecided, base_name, first_found, items, phrase, text};
+use crate::container::environment::{Entry, Variable};
+use crate::container::shell::Command;
 
 const ENV_PREFIX: &str = "TRAEFIK_";
 

@@ -13,8 +13,9 @@ use std::path::{Path, PathBuf};
 use wildmatch::WildMatch;
 
 use self::destination::{Reach, reach};
+use crate::charts::Remote;
 use crate::context::{Context, documents};
-use crate::helm::{Chart, Parameter, Release, Remote};
+use crate::helm::{Chart, Parameter, Release};
 use crate::kustomize;
 use crate::object::{Field, Object, scalar};
 use crate::omission::Result;

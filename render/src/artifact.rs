@@ -27,7 +27,7 @@ pub(crate) struct Artifact {
 pub(crate) struct Artifacts(Mutex<HashMap<(PathBuf, String), Arc<Artifact>>>);
 
 impl Artifacts {
-    pub(super) fn of(&self, top: &Path, ignore: &str) -> Arc<Artifact> {
+    pub(crate) fn of(&self, top: &Path, ignore: &str) -> Arc<Artifact> {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         known
             .entry((top.to_owned(), ignore.to_owned()))

@@ -5,15 +5,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::artifact::{Artifact, Artifacts};
 use crate::catalog::{Catalog, Reference};
-use crate::flux::{Artifact, Artifacts};
-use crate::helm::Charts;
+use crate::charts::Charts;
 use crate::limits::Allowance;
-use crate::object::{Field, Object, Place};
+use crate::object::{Field, Object};
 use crate::omission::{Omission, Result};
 use crate::program::Programs;
+use crate::repository::Place;
 use crate::repository::{File, Repository, walk, within};
-use crate::sketch::Notes;
 
 /// The cluster for which a repository is built.
 pub struct Target {
@@ -148,4 +148,11 @@ pub(crate) fn documents(file: &Arc<File>) -> Result<Vec<Object>> {
     Object::read_as_helm(&file.text, Place::start_of(file))
         .map(|read| read.map_err(|error| Omission::in_file(file, error)))
         .collect()
+}
+
+/// What a build has looked up.
+#[derive(Default)]
+pub(crate) struct Notes {
+    pub(crate) found: Vec<String>,
+    pub(crate) lacking: Vec<(String, String)>,
 }

@@ -1,6 +1,5 @@
 //! What Flux's controllers make of their objects.
 
-mod artifact;
 pub(crate) mod kustomization;
 mod post_build;
 pub(crate) mod release;
@@ -9,7 +8,6 @@ mod values;
 
 use serde_json::{Map, Value, json};
 
-pub(crate) use artifact::{Artifact, Artifacts};
 pub(crate) use post_build::variable_sources;
 
 use crate::context::Context;

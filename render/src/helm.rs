@@ -3,7 +3,6 @@
 pub(crate) mod assignment;
 pub(crate) mod bare;
 mod chart;
-mod charts;
 mod folder;
 mod parameter;
 
@@ -16,11 +15,11 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub(crate) use chart::{Chart, values_in};
-pub(crate) use charts::{Charts, Remote, helm};
 use folder::Listing;
 use parameter::Assigned;
 pub(crate) use parameter::Parameter;
 
+use crate::charts::helm;
 use crate::context::Context;
 use crate::object::{Base, Field, Object, Values};
 use crate::omission::{Omission, Result};

@@ -4,8 +4,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use crate::catalog::{Reference, datum};
+use crate::charts::Remote;
 use crate::context::Context;
-use crate::helm::{Chart, Parameter, Release, Remote};
+use crate::helm::{Chart, Parameter, Release};
 use crate::object::{Field, Object, Values, scalar};
 use crate::omission::Result;
 

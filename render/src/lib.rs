@@ -12,8 +12,10 @@
 //! repository: each works on a copy of the files that were found to lie inside it.
 
 mod argo;
+mod artifact;
 mod catalog;
 mod change;
+mod charts;
 mod context;
 mod delivery;
 mod flux;
@@ -39,9 +41,9 @@ pub use change::{Bearing, Scope, render_change};
 pub use context::Target;
 pub use delivery::{Delivery, Turn};
 pub use job::renderable_kinds;
-pub use object::{Object, Place};
+pub use object::Object;
 pub use omission::Omission;
 pub use placeholder::first_variable;
-pub use rendering::Rendering;
-pub use repository::{File, Repository, Revision};
-pub use run::{Progress, Side, render};
+pub use rendering::{Rendering, render};
+pub use repository::{File, Place, Repository, Revision};
+pub use run::{Progress, Side};

@@ -8,7 +8,7 @@ mod values;
 
 use std::sync::Arc;
 
-use placegate_yaml::{Position, Tree};
+use placegate_yaml::Tree;
 use serde_json::Value;
 
 pub(crate) use field::Field;
@@ -16,22 +16,7 @@ pub(crate) use patch::Patch;
 pub(crate) use values::{Values, merge};
 
 use crate::limits::{ALIAS_FACTOR, size_of};
-use crate::repository::File;
-
-/// A line that a person can edit.
-#[derive(Clone)]
-pub struct Place {
-    /// The file.
-    pub file: Arc<File>,
-    /// The line and column.
-    pub position: Position,
-}
-
-impl Place {
-    pub(crate) fn start_of(file: &Arc<File>) -> Self {
-        Self { file: file.clone(), position: Position::START }
-    }
-}
+use crate::repository::{File, Place};
 
 /// A document, as written or as built.
 #[derive(Clone)]

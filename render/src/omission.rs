@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::object::Place;
-use crate::repository::File;
+use crate::repository::{File, Place};
 
 /// Something that was not rendered, or was rendered without a part.
 #[derive(Clone)]

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::context::{Target, Tools};
 use crate::delivery::{Delivery, Unit};
 use crate::object::Object;
 use crate::omission::Omission;
-use crate::run::Run;
+use crate::run::{Progress, Run, Side};
 
 /// What came of some files.
 #[derive(Default)]
@@ -59,4 +60,12 @@ impl Rendering {
         rendering.used.extend(run.used.into_iter().chain(run.listed));
         rendering
     }
+}
+
+/// Builds all that the files describe.
+pub fn render(side: Side, target: &Target, progress: &dyn Progress) -> Rendering {
+    let tools = Tools::default();
+    let mut run = Run::new(side, target, &tools, progress);
+    run.settle();
+    Rendering::of(run, None)
 }

@@ -8,6 +8,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use placegate_yaml::Position;
 pub use revision::Revision;
 pub(crate) use sources::within;
 use walkdir::{DirEntry, WalkDir};
@@ -107,4 +108,19 @@ pub(crate) fn walk(
 
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|known| found == *known))
+}
+
+/// A line that a person can edit.
+#[derive(Clone)]
+pub struct Place {
+    /// The file.
+    pub file: Arc<File>,
+    /// The line and column.
+    pub position: Position,
+}
+
+impl Place {
+    pub(crate) fn start_of(file: &Arc<File>) -> Self {
+        Self { file: file.clone(), position: Position::START }
+    }
 }

@@ -13,8 +13,8 @@ use crate::catalog::{Catalog, Entry};
 use crate::context::{Context, Target, Tools};
 use crate::job::{Build, Job, Renderer, renderer_of};
 use crate::limits::BUILDS;
-use crate::object::{Base, Object, Place};
-use crate::rendering::Rendering;
+use crate::object::{Base, Object};
+use crate::repository::Place;
 use crate::repository::{File, Repository};
 use crate::roots::{Root, take_unclaimed};
 use crate::{flux, helm, kustomize, zarf};
@@ -34,14 +34,6 @@ pub struct Side<'a> {
     pub repository: &'a Repository,
     /// The files.
     pub files: &'a [Arc<File>],
-}
-
-/// Builds all that the files describe.
-pub fn render(side: Side, target: &Target, progress: &dyn Progress) -> Rendering {
-    let tools = Tools::default();
-    let mut run = Run::new(side, target, &tools, progress);
-    run.settle();
-    Rendering::of(run, None)
 }
 
 pub(crate) struct Run<'a> {

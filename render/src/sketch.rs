@@ -7,10 +7,11 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::context::Context;
+use crate::context::{Context, Notes};
 use crate::job::Job;
-use crate::object::{Object, Place};
+use crate::object::Object;
 use crate::repository::File;
+use crate::repository::Place;
 
 /// A build with one of these in its files may ask for other builds of this repository, and only making it tells which.
 const LEADS_ON: [&str; 7] = [
@@ -33,13 +34,6 @@ pub(crate) struct Sketch {
     /// Every run of the characters of a name, in all that it reads.
     pub(crate) words: HashSet<String>,
     /// The kind and name of what it looked for, and no build has made yet.
-    pub(crate) lacking: Vec<(String, String)>,
-}
-
-/// What a build has looked up.
-#[derive(Default)]
-pub(crate) struct Notes {
-    pub(crate) found: Vec<String>,
     pub(crate) lacking: Vec<(String, String)>,
 }
 

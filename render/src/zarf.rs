@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use self::variables::Variables;
+use crate::charts::Remote;
 use crate::context::{Context, documents};
-use crate::helm::{Chart, Parameter, Release, Remote};
+use crate::helm::{Chart, Parameter, Release};
 use crate::kustomize;
 use crate::limits::GENERATIONS;
 use crate::object::{Field, Object, Values};

@@ -5,6 +5,7 @@ mod baseline;
 mod commands;
 mod docs;
 mod facts;
+mod imports;
 mod inputs;
 mod limits;
 mod links;

@@ -13,6 +13,7 @@ mod fact_source;
 mod last_audit;
 mod live;
 mod metrics;
+mod new_pods;
 mod outdated;
 mod policy_source;
 mod queue_loads;

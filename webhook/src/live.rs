@@ -9,7 +9,7 @@ use placegate_cluster::watch::Watch;
 use placegate_policy::{Facts, Kind, Policy};
 use tokio::sync::{Notify, watch};
 
-use crate::unpatched::NewPods;
+use crate::new_pods::NewPods;
 
 pub(crate) struct Live {
     pub(crate) policy: ArcSwap<Policy>,

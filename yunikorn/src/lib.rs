@@ -9,7 +9,6 @@
 #![allow(missing_docs, reason = "an item has a comment where that says more than its name")]
 
 mod acl;
-mod allotment;
 mod amounts;
 pub mod carriers;
 mod filter;
@@ -17,38 +16,32 @@ mod gang;
 mod go_json;
 mod grammar;
 mod keys;
-mod live;
-mod load;
 mod names;
 mod node;
 mod pattern;
-mod placement;
-mod preemption;
 mod quota;
-mod rule;
 mod settings;
 mod slots;
 mod source;
 #[cfg(test)]
 mod tests;
-mod traps;
 mod tree;
 mod validate;
 
-pub use allotment::Allotment;
 pub use amounts::{Amounts, Excess};
 pub use gang::{
     GANG_PARAMETERS, Gang, GangFault, TASK_GROUP_NAME, TASK_GROUPS, TaskGroup, reads_gang_parameters,
 };
 pub use keys::reads_setting;
-pub use live::{Beginning, LiveQueues, LiveTree, Whereabouts};
-pub use load::{Load, Loads, is_within};
-pub use placement::{Application, Detour, ParentQueue, Placement, Rejection, Stop, Unknown};
 pub use quota::{Bound, Overrun};
 pub use settings::{BYPASS_AUTH, OptOut, Settings};
 pub use slots::Slots;
 pub use source::{CONFIG_MAP_NAMES, Proposed, QueueConfigs};
 pub use tree::Tree;
+pub use tree::allotment::Allotment;
+pub use tree::live::{Beginning, LiveQueues, LiveTree, Whereabouts};
+pub use tree::load::{Load, Loads, is_within};
+pub use tree::placement::{Application, Detour, ParentQueue, Placement, Rejection, Stop, Unknown};
 
 /// Something wrong at one line of a queue configuration.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::allotment::{Allotment, Origin};
 use super::amounts::{Amounts, Excess};
 use super::names::WILDCARD;
 use super::tree::{Limit, Queue, Tree};
 use super::{Subject, User};
+use crate::tree::allotment::{Allotment, Origin};
 
 /// A request that can never fit, and the tightest bound that it breaks.
 #[derive(Debug, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! `maxapplications`: how many applications may run at once. The others wait, and are never rejected.
 
 use super::User;
-use super::allotment::Allotment;
 use super::quota::Bound;
 use super::tree::Tree;
+use crate::tree::allotment::Allotment;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Slots {

@@ -11,8 +11,8 @@ mod sharing;
 mod sources;
 
 use super::User;
-use super::placement::{Application, ParentQueue, Placement, Stop};
 use super::tree::Tree;
+use crate::tree::placement::{Application, ParentQueue, Placement, Stop};
 
 /// A configuration from placement rules and the fields of the root queue, both in flow style.
 fn config(rules: &str, root: &str) -> String {

@@ -1,15 +1,23 @@
 //! The queues of the `default` partition, compiled so that a path is found with one lookup.
 
+pub(crate) mod allotment;
+pub(crate) mod live;
+pub(crate) mod load;
+pub(crate) mod placement;
+pub(crate) mod preemption;
+pub(crate) mod rule;
+mod traps;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use self::preemption::PriorityPolicy;
+use self::rule::Rule;
 use super::acl::Acl;
 use super::amounts::Amounts;
 use super::grammar::{self, Partition, Settings};
 use super::names::ROOT;
-use super::preemption::PriorityPolicy;
-use super::rule::Rule;
-use super::{Problem, Subject, traps, validate};
+use super::{Problem, Subject, validate};
 use placegate_k8s::Truth;
 
 /// What YuniKorn runs when it is given no configuration.

@@ -1,52 +1,23 @@
 //! The ways to an object other than by its name. Each follows the tables, one change at a time.
 
 use std::collections::BTreeSet;
-use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use imbl::{HashMap, OrdSet};
 use placegate_yunikorn::QueueConfigs;
 use smol_str::SmolStr;
 
 use super::node_index::NodeIndex;
-use super::node_load::NodeLoad;
 use super::services::selector_key;
 use crate::fact::{FactType, Slim};
+use crate::heading::Heading;
 use crate::kind::Kind;
+use crate::node_load::NodeLoad;
 use crate::objects::{AUTOSCALER_STATUS, Autoscaler, Node, RunningPod};
 use crate::tie::{self, Tie};
 
 /// An object's kind, namespace and name.
 pub(super) type Key = (Kind, Arc<str>, Arc<str>);
-
-/// What objects are looked up by. Texts that name an object are its namespace, its kind and its name.
-#[derive(Clone, Copy, Debug, Hash)]
-pub(crate) enum Heading<'a> {
-    OwnedBy([&'a str; 3]),
-    /// Autoscalers and Canaries.
-    AimedAt([&'a str; 3]),
-    PodsOn(&'a str),
-    /// The ResourceSlices of one node, or those that may serve several.
-    SlicesOn(Option<&'a str>),
-    /// The ResourceClaims that hold a device.
-    Holding(&'a str),
-    WorkloadsTiedBy(&'a str, Tie<'a>),
-    PodsTiedBy(&'a str, Tie<'a>),
-    /// The disruption budgets that may select pods with this tie.
-    BudgetsFor(&'a str, Tie<'a>),
-    /// The objects which show that something adds nodes on demand.
-    NodeAutoscalers,
-    Parked,
-    SteeredAndWaiting,
-}
-
-impl Heading<'_> {
-    /// The hash has a secret key, so that no tenant can make two headings collide.
-    pub(crate) fn digest(self) -> u64 {
-        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
-        HASHER.hash_one(self)
-    }
-}
 
 /// One flat set, since most headings have a single object. `None` only starts a search.
 #[derive(Clone, Debug, Default)]

@@ -8,13 +8,14 @@ use placegate_yunikorn::QueueConfigs;
 use serde_json::Value;
 
 use super::applications::ApplicationRecord;
-use super::indexes::{Heading, Key};
+use super::indexes::Key;
 use super::node_index::NodeIndex;
-use super::node_load::NodeLoad;
 use super::store::{Facts, scope};
 use super::table::{Entry, Table};
 use crate::fact::{FactType, Slim};
+use crate::heading::Heading;
 use crate::kind::Kind;
+use crate::node_load::NodeLoad;
 use crate::objects::{
     Autoscaler, ClusterInfo, DisruptionBudget, PodCounts, ResourceClaim, ResourceSlice, RunningPod,
 };

@@ -1,7 +1,7 @@
 //! The tables of facts, and the changes to them.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
 use placegate_yunikorn::{Loads, QueueConfigs};
@@ -9,6 +9,7 @@ use placegate_yunikorn::{Loads, QueueConfigs};
 use super::applications::Applications;
 use super::indexes::Indexes;
 use super::table::{Coverage, Entry, Table, Totals};
+use super::usage::Sums;
 use crate::fact::{Fact, FactType, Slim};
 use crate::kind::Kind;
 use crate::lookup::{Lookup, Target};
@@ -23,6 +24,8 @@ pub struct Facts {
     pub(super) tables: imbl::OrdMap<Kind, Table>,
     pub(super) indexes: Indexes,
     pub(super) applications: Applications,
+    /// By namespace. Every version of the facts shares them.
+    pub(super) ledgers: imbl::OrdMap<Arc<str>, Arc<Mutex<Sums>>>,
     /// The namespace of the YuniKorn that places them.
     pub(super) yunikorn: Option<Arc<str>>,
     /// What each namespace takes of its share, in bytes.
@@ -189,8 +192,11 @@ impl Facts {
         self.update_application((&key.1, &key.2), pods, self.is_watched.then(Timestamp::now));
         let table = self.tables.entry(kind).or_default();
         match after {
-            Some(entry) => drop(table.entries.entry(key.1).or_default().insert(key.2, entry)),
+            Some(entry) => drop(table.entries.entry(Arc::clone(&key.1)).or_default().insert(key.2, entry)),
             None => table.remove(&key.1, &key.2),
+        }
+        if kind == Kind::ResourceQuota {
+            self.keep_ledger(&key.1);
         }
         if let Some(home) =
             ground.filter(|ground| *ground != self.ground_of_placements()).and(self.yunikorn.clone())

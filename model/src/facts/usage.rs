@@ -1,7 +1,7 @@
 //! What a namespace uses of its quotas. The sums are kept, and each review adds only what has changed since the last.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
 use imbl::OrdMap;
 use imbl::ordmap::DiffItem::{Add, Remove, Update};
@@ -11,7 +11,7 @@ use super::store::{Facts, scope};
 use super::table::Entry;
 use crate::fact::Slim;
 use crate::kind::Kind;
-use crate::objects::RunningPod;
+use crate::objects::{ResourceQuota, RunningPod};
 use crate::stored::StoredWorkload;
 
 /// What a workload counts as hangs on these too.
@@ -40,27 +40,12 @@ pub struct NamespaceUsage {
     pub of_workloads: Usage,
 }
 
-/// The sums, with the objects that they were last taken from. It is no part of what its holder is.
+/// One namespace's sums, with the objects that they were last taken from.
 #[derive(Debug, Default)]
-pub struct Ledger(Mutex<Sums>);
-
-#[derive(Debug, Default)]
-struct Sums {
+pub(super) struct Sums {
     grounds: ([Objects; GROUNDS.len()], Option<Release>),
     counted: BTreeMap<Kind, Objects>,
     usage: NamespaceUsage,
-}
-
-impl Ledger {
-    pub fn clear(&self) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Sums::default();
-    }
-}
-
-impl PartialEq for Ledger {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
 }
 
 impl Usage {
@@ -100,18 +85,27 @@ impl Usage {
 }
 
 impl Facts {
-    /// `of_workload` may read only the workload, the release and the [`GROUNDS`].
+    /// A namespace has a ledger for as long as it has a quota.
+    pub(super) fn keep_ledger(&mut self, namespace: &Arc<str>) {
+        if self.within::<ResourceQuota>(namespace).next().is_some() {
+            self.ledgers.entry(Arc::clone(namespace)).or_default();
+        } else {
+            self.ledgers.remove(namespace);
+        }
+    }
+
+    /// Nothing, in a namespace with no quota. `of_workload` may read only the workload, the release and the [`GROUNDS`].
     pub fn usage_in(
         &self,
         namespace: &str,
-        ledger: &Ledger,
         of_workload: impl Fn(&StoredWorkload) -> Usage,
     ) -> NamespaceUsage {
         let objects = |kind| {
             let own = self.tables.get(&kind).and_then(|table| table.entries.get(scope(kind, namespace)));
             own.cloned().unwrap_or_default()
         };
-        let mut kept = ledger.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(ledger) = self.ledgers.get(namespace) else { return NamespaceUsage::default() };
+        let mut kept = ledger.lock().unwrap_or_else(PoisonError::into_inner);
         // Taken out, so that a panic leaves no half of a sum.
         let (mut sums, grounds) = (std::mem::take(&mut *kept), (GROUNDS.map(objects), self.release()));
         if sums.grounds != grounds {

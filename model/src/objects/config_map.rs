@@ -5,8 +5,7 @@ use placegate_yunikorn::{CONFIG_MAP_NAMES, reads_setting};
 use serde_json::Value;
 
 use crate::keep::{filtered, keep_object};
-use crate::object::{Object, Watch};
-use crate::readers::last_written;
+use crate::object::{Object, Watch, last_written};
 
 /// The ConfigMap in which a running cluster-autoscaler reports.
 pub const AUTOSCALER_STATUS: &str = "cluster-autoscaler-status";

@@ -4,8 +4,7 @@ use placegate_k8s::{FieldError, Labels, Meta, NAMESPACE_NAME_LABEL, read_at};
 use serde_json::Value;
 
 use crate::keep::is_kept_annotation;
-use crate::object::Object;
-use crate::readers::last_written;
+use crate::object::{Object, last_written};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Namespace {

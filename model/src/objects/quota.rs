@@ -4,7 +4,6 @@ use placegate_k8s::{FieldError, Operator, Requirement, Resources, read_at};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::facts::Ledger;
 use crate::object::Object;
 
 #[derive(Debug, PartialEq)]
@@ -12,8 +11,6 @@ pub struct ResourceQuota {
     pub hard: Resources,
     /// What a pod must meet to count. Each key is the name of a scope, such as `PriorityClass`.
     pub scopes: Vec<Requirement>,
-    /// It lasts as long as there is a quota to ask about.
-    pub ledger: Ledger,
 }
 
 #[derive(Deserialize)]
@@ -35,10 +32,6 @@ impl Object for ResourceQuota {
         let requirement = |Scope { name, operator, values }| Requirement { key: name, operator, values };
         let scopes =
             named.iter().map(|name| Requirement::exists(name)).chain(selected.into_iter().map(requirement));
-        Ok(Some(Self {
-            hard: read_at(object, "spec.hard")?,
-            scopes: scopes.collect(),
-            ledger: Ledger::default(),
-        }))
+        Ok(Some(Self { hard: read_at(object, "spec.hard")?, scopes: scopes.collect() }))
     }
 }

@@ -12,10 +12,10 @@ use placegate_yunikorn::TASK_GROUPS;
 use placegate_yunikorn::carriers::{ID, Marks, QUEUE, SCHEDULER, USER, is_per_pod_id, shared_id};
 use serde_json::Value;
 
+use crate::adapter::owner_of;
 use crate::keep::keep_pod_spec;
 use crate::kind::Kind;
 use crate::object::{Object, Watch};
-use crate::readers::owner_of;
 
 /// Holds a digest of each node requirement that the gate added to a pod, separated by commas.
 pub const STEERED_ANNOTATION: &str = "placegate.io/steered";

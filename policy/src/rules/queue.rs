@@ -36,7 +36,6 @@ use serde_json::Value;
 pub use self::usage::{Misplaced, QueueUse};
 pub(crate) use self::usage::{misplaced_pods, queue_loads, queues_in_use};
 pub(crate) use self::waiting::{causes as queue_causes, may_take_back_its_guarantee, outranked};
-use crate::config::Yunikorn;
 use crate::context::{Context, Trigger};
 use crate::facts::Report;
 use crate::findings::Explanation;
@@ -150,8 +149,7 @@ impl Rule for Queue {
     fn explain(&self, case: &Case, explanation: &mut Explanation) {
         let Case { context, pods, .. } = *case;
         if pods.pod.spec.scheduler_name == SCHEDULER {
-            let unset = Yunikorn::default();
-            let scheduler = Scheduler::new(context, context.policy.spec.yunikorn.as_ref().unwrap_or(&unset));
+            let scheduler = Scheduler::with_any_policy(context);
             let route = Route::find(scheduler, pods);
             explanation.queue = route.reached().filter(|_| !quota::rejects_gang(&route)).map(str::to_owned);
         }

@@ -1,9 +1,9 @@
 //! Caddy's data directory, which holds its certificates and the locks by which copies take turns.
 
 use crate::container::Container;
-use crate::environment::Variable;
+use crate::container::environment::Variable;
+use crate::container::shell::Command;
 use crate::mounts::join;
-use crate::shell::Command;
 use crate::{Undecided, Volatile, phrase};
 
 /// The official image sets `XDG_DATA_HOME` to `/data`.

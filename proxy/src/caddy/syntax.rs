@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 
 pub(super) use self::directive::Directive;
 use crate::container::Container;
-use crate::environment::Variable;
+use crate::container::environment::Variable;
+use crate::container::shell::Command;
 use crate::mounts::{File, join};
-use crate::shell::Command;
 use crate::{Phrase, Undecided, phrase};
 
 /// Bounds on nesting and on the whole tree, since a snippet can import itself.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::container::Container;
-use super::{Data, Name, Phrase, Undecided, items, phrase, text};
+use super::Container;
+use crate::{Data, Name, Phrase, Undecided, items, phrase, text};
 
 /// All that substitution may add for one container, so that nested references cannot fill memory.
 const EXPANSION_BYTES: usize = 1 << 20;

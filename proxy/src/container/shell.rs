@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use self::script::Script;
-use super::environment::{Environment, Variable};
-use super::{Phrase, base_name};
+use crate::container::environment::{Environment, Variable};
+use crate::{Phrase, base_name};
 
 const SHELLS: [&str; 5] = ["sh", "bash", "ash", "dash", "zsh"];
 /// Words that stand before the program that really runs.

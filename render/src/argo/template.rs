@@ -10,8 +10,8 @@ use regex_lite::{Captures, Regex};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::charts::helm;
 use crate::context::Context;
-use crate::helm::helm;
 use crate::limits::{Allowance, size_of};
 use crate::object::Field;
 use crate::omission::Result;

@@ -7,9 +7,10 @@ use crate::catalog::{Reference, data};
 use crate::context::Context;
 use crate::kustomize::{self, Built};
 use crate::limits::{Allowance, size_of};
-use crate::object::{Field, Object, Place, scalar};
+use crate::object::{Field, Object, scalar};
 use crate::omission::{Omission, Result};
 use crate::placeholder::first_variable;
+use crate::repository::Place;
 use crate::variables::{Failure, Variables};
 
 /// The ConfigMaps and Secrets that hold its variables.

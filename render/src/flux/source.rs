@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::catalog::Reference;
+use crate::charts::Remote;
 use crate::context::Context;
-use crate::helm::{Chart, Remote};
+use crate::helm::Chart;
 use crate::object::{Field, Object};
 use crate::omission::Result;
 use crate::repository::within;

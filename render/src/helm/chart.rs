@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Remote;
+use crate::charts::Remote;
 use crate::context::{Context, documents};
 use crate::object::{Base, Field, Object, Values};
 use crate::omission::Result;

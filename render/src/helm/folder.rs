@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use super::Remote;
+use crate::charts::Remote;
 use crate::context::{Context, documents};
 use crate::limits;
 use crate::object::{Field, Object};

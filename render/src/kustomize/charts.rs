@@ -5,7 +5,8 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::stage::{Site, Stage};
-use crate::helm::{self, Chart, Release, Remote};
+use crate::charts::Remote;
+use crate::helm::{self, Chart, Release};
 use crate::object::{Field, Object, Values};
 use crate::omission::Result;
 

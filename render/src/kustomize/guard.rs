@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::stage::Stage;
 use crate::limits::size_of;
-use crate::object::{Field, Object, Place};
+use crate::object::{Field, Object};
 use crate::omission::{Omission, Result};
 use crate::repository::File;
+use crate::repository::Place;
 
 impl Stage<'_, '_> {
     /// The documents of a file. kustomize may yet take one that does not parse here.

@@ -14,9 +14,10 @@ use tempfile::TempDir;
 
 use crate::context::Context;
 use crate::limits;
-use crate::object::{Field, Object, Patch, Place};
+use crate::object::{Field, Object, Patch};
 use crate::omission::{Omission, Result};
 use crate::repository::File;
+use crate::repository::Place;
 
 const DEEPEST_BASE: usize = 50;
 

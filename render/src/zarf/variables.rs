@@ -8,9 +8,10 @@ use serde_json::Value;
 
 use crate::context::{Context, documents};
 use crate::kustomize::{self, Built};
-use crate::object::{Field, Object, Place, scalar};
+use crate::object::{Field, Object, scalar};
 use crate::omission::{Omission, Result};
 use crate::repository::File;
+use crate::repository::Place;
 
 static MARK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"###ZARF_(\w+)###").expect("the pattern is valid"));

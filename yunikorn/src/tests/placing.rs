@@ -1,8 +1,8 @@
 use super::{place, tree, user};
 use crate::User;
 use crate::amounts::Amounts;
-use crate::placement::{Detour, Stop, Unknown};
 use crate::tree::Tree;
+use crate::tree::placement::{Detour, Stop, Unknown};
 use placegate_k8s::{Labels, Quantity};
 
 const TEAMS: &str =

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use crate::User;
-use crate::placement::{Application, Rejection, Stop};
+use crate::tree::placement::{Application, Rejection, Stop};
 use crate::tree::{LoadError, Tree};
 
 #[derive(Deserialize)]

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::amounts::Amounts;
-use super::tree::{Shape, Tree};
+use super::{Shape, Tree};
+use crate::amounts::Amounts;
 use placegate_k8s::{Labels, Resources};
 
 /// A configured queue takes no notice of one.

@@ -8,9 +8,9 @@ use std::cell::{Cell, RefCell};
 use imbl::{OrdMap, Vector};
 use placegate_k8s::Labels;
 
+use super::Tree;
 use super::allotment::Allotment;
 use super::placement::{Application, Placement, Stop, Unknown};
-use super::tree::Tree;
 
 /// Each allows five seconds for the scheduler's watch to be ahead of the gate's, or behind it.
 const SURELY_KEPT: i64 = 25;

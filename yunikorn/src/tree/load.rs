@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::allotment::Allotment;
-use super::amounts::Amounts;
-use super::tree::{Shape, Tree};
+use super::{Shape, Tree};
+use crate::amounts::Amounts;
 
 /// By the path of each leaf that has pods.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,10 @@
 //! Where YuniKorn puts an application, and why not in the queue that it names.
 
+use super::Tree;
 use super::live::{Existing, Guess, LiveQueues, LiveTree};
-use super::names::{self, QUEUE_NAME_RULE, ROOT};
 use super::rule::{Input, Proposal, Rule};
-use super::tree::Tree;
-use super::{Subject, User};
+use crate::names::{self, QUEUE_NAME_RULE, ROOT};
+use crate::{Subject, User};
 use placegate_k8s::{Labels, Truth};
 
 const FALLBACK: &str = "root.default";

@@ -3,10 +3,10 @@
 //! A queue takes its guarantee back only from pods whose priority is no higher than its own pod's, unless the
 //! borrower sits behind a priority fence.
 
-use super::grammar::TextMap;
 use super::live::LiveTree;
 use super::load::is_within;
-use super::tree::{Queue, Tree};
+use super::{Queue, Tree};
+use crate::grammar::TextMap;
 
 /// What a queue does to the priorities inside it, as they are seen from outside.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,10 +1,10 @@
 //! One placement rule, and the path that it proposes for an application.
 
-use super::filter::Filter;
 use super::live::{Existing, Guess};
-use super::names::{self, ROOT};
 use super::placement::{Application, ParentQueue, Rejection, Stop, Unknown};
-use super::{Problem, Subject, grammar};
+use crate::filter::Filter;
+use crate::names::{self, ROOT};
+use crate::{Problem, Subject, grammar};
 
 /// Tags that the shim sets to something which the gate does not model.
 const OPAQUE_TAGS: [&str; 7] = [

@@ -1,11 +1,11 @@
 //! Settings that YuniKorn loads without complaint, and that do not do what they seem to say.
 
-use super::Problem;
-use super::acl::Acl;
-use super::amounts::Amounts;
-use super::grammar::{Partition, Queue, Rule, Text, TextMap};
-use super::names::{self, ROOT};
 use super::rule::Input;
+use crate::Problem;
+use crate::acl::Acl;
+use crate::amounts::Amounts;
+use crate::grammar::{Partition, Queue, Rule, Text, TextMap};
+use crate::names::{self, ROOT};
 
 pub(crate) fn find(partitions: &[Partition]) -> Vec<Problem> {
     let mut traps = Traps(Vec::new());

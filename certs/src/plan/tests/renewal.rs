@@ -1,7 +1,7 @@
 //! What the gate does by itself about a CA's dates, and about a write that was cut short.
 
 use super::*;
-use crate::authority::Issued;
+use crate::certificate::Issued;
 use crate::certificate::parameters;
 
 /// A record whose CA is not valid before `start`, as stored ones can be.

@@ -1,7 +1,6 @@
 //! Lists of the known workloads.
 
 use placegate_k8s::Selector;
-use placegate_model::objects::ResourceQuota;
 use placegate_model::{Decoded, Kind, Lookup, NamespaceUsage, StoredWorkload, Tie, Usage, Workload};
 
 use super::View;
@@ -39,17 +38,11 @@ impl<'a> View<'a> {
         self.decode(self.facts.workload(own.kind, &own.namespace, &own.meta.name)?)
     }
 
-    /// What the namespace of a quota uses. Only warnings may rest on this.
-    pub(crate) fn usage_under(
-        self,
-        namespace: &str,
-        quota: &ResourceQuota,
-        of: impl Fn(&Workload) -> Usage,
-    ) -> NamespaceUsage {
+    /// What a namespace that has a quota uses. Only warnings may rest on this.
+    pub(crate) fn usage_in(self, namespace: &str, of: impl Fn(&Workload) -> Usage) -> NamespaceUsage {
         self.kinds_with_templates().chain([Kind::Pod]).for_each(|kind| self.report_left_out(kind, namespace));
-        self.facts.usage_in(namespace, &quota.ledger, |stored| {
-            stored.workload(&Decoded::default()).map(&of).unwrap_or_default()
-        })
+        self.facts
+            .usage_in(namespace, |stored| stored.workload(&Decoded::default()).map(&of).unwrap_or_default())
     }
 
     /// The others that may have one of these ties to a workload, were it in `namespace`. Only warnings may rest on this.

@@ -1,5 +1,7 @@
 //! YuniKorn as the facts show it: its configuration, and the applications that it holds.
 
+use std::sync::LazyLock;
+
 use placegate_k8s::Labels;
 use placegate_model::ApplicationRecord;
 use placegate_model::objects::Namespace;
@@ -45,6 +47,12 @@ impl<'a> Scheduler<'a> {
 
     pub(super) fn of_policy(context: &'a Context<'a>) -> Option<Self> {
         Some(Self::new(context, context.policy.spec.yunikorn.as_ref()?))
+    }
+
+    /// YuniKorn places the pods that name it, even if the policy has no say in queues.
+    pub(super) fn with_any_policy(context: &'a Context<'a>) -> Self {
+        static UNSET: LazyLock<Yunikorn> = LazyLock::new(Yunikorn::default);
+        Self::new(context, context.policy.spec.yunikorn.as_ref().unwrap_or(&UNSET))
     }
 
     /// `None` for pods that the rule must leave alone.

@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::route::Route;
 use super::scheduler::Scheduler;
 use super::{destination, loads, membership};
-use crate::config::Yunikorn;
 use crate::context::Context;
 use crate::facts::{Known, Report};
 use crate::pods::Pods;
@@ -47,8 +46,7 @@ pub struct Misplaced {
 
 /// `None` if the configuration is not known.
 fn with_scheduler<T>(context: &Context, look: impl FnOnce(Scheduler) -> T) -> Option<T> {
-    let unset = Yunikorn::default();
-    let scheduler = Scheduler::new(context, context.policy.spec.yunikorn.as_ref().unwrap_or(&unset));
+    let scheduler = Scheduler::with_any_policy(context);
     scheduler.tree.map(|_| look(scheduler))
 }
 

@@ -10,7 +10,6 @@ use super::loads::{self, Counted, counted_pods};
 use super::route::Route;
 use super::scheduler::Scheduler;
 use super::{destination, quota};
-use crate::config::Yunikorn;
 use crate::facts::Report;
 use crate::findings::{Cause, Code, RuleName, counted, first_few};
 use crate::rules::case::Case;
@@ -100,8 +99,7 @@ fn with_route<T: Default>(case: &Case, look: impl FnOnce(&Route) -> T) -> T {
     if pods.pod.spec.scheduler_name != SCHEDULER {
         return T::default();
     }
-    let unset = Yunikorn::default();
-    look(&Route::find(Scheduler::new(context, context.policy.spec.yunikorn.as_ref().unwrap_or(&unset)), pods))
+    look(&Route::find(Scheduler::with_any_policy(context), pods))
 }
 
 impl<'a> Running<'a> {

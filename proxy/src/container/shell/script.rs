@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::environment::{Environment, Variable};
+use crate::container::environment::{Environment, Variable};
 
 pub(super) struct Script<'a> {
     rest: &'a str,
