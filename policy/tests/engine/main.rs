@@ -5,6 +5,7 @@ mod devices;
 mod elastic;
 mod fixtures;
 mod harmless;
+mod live_reads;
 mod newer_kubernetes;
 mod newer_nodes;
 mod operators;

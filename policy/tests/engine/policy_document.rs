@@ -1,6 +1,7 @@
 //! Reading a policy.
 
-use placegate_policy::Policy;
+use placegate_policy::{Policy, custom_resource_definition, json_schema};
+use serde_json::{Value, json};
 
 use crate::support::{World, create, documents, summary, update};
 
@@ -118,4 +119,49 @@ fn a_bad_policy_is_refused_with_every_fault_unless_its_spec_is_unchanged() {
         ["E_POLICY_INVALID spec.startDeadline.seconds", "E_POLICY_INVALID spec.priority[0].className"];
     assert_eq!(summary(&world.check(&create(&policy))), faults);
     assert!(world.check(&update(&policy, &policy)).allowed());
+}
+
+#[test]
+fn a_file_that_was_cut_short_replaces_only_the_built_in_policy() {
+    let (cut_short, written) = (documents(HEAD).remove(0), parse("mode: warn").unwrap());
+    assert!(parse("").unwrap().lacks_spec() && !parse("{}").unwrap().lacks_spec());
+    assert!(Policy::succeeding(None, &cut_short).is_ok());
+    assert!(Policy::succeeding(Some(&Policy::default()), &cut_short).unwrap().is_built_in());
+    assert_eq!(Policy::succeeding(Some(&written), &cut_short).unwrap_err()[0].path, "spec");
+}
+
+#[test]
+fn a_restart_takes_the_last_good_policy_from_the_status() {
+    let spec = json!({"mode": "audit"});
+    let stored = json!({"spec": {"mode": "strict"}, "status": {"lastGood": spec}});
+    assert_eq!(Policy::last_good(&stored).unwrap().written_spec(), &spec);
+    assert!(Policy::last_good(&json!({"spec": spec})).is_none());
+}
+
+#[test]
+fn the_policy_that_only_warns_is_the_one_that_says_so() {
+    let (made, written) = (Policy::only_warning(), parse("mode: warn").unwrap());
+    assert!(made.rule_modes().eq(written.rule_modes()));
+    assert_eq!(made.digest(), written.digest());
+}
+
+#[test]
+fn an_editor_refuses_a_misspelt_field_and_the_api_server_keeps_it_for_the_gate() {
+    const KEEPS: &str = "x-kubernetes-preserve-unknown-fields";
+    let entry = "/properties/spec/properties/priority/items";
+    let for_editors = json_schema().pointer(entry).unwrap().clone();
+    assert_eq!((&for_editors["additionalProperties"], &for_editors[KEEPS]), (&json!(false), &Value::Null));
+
+    let schema = custom_resource_definition()["spec"]["versions"][0]["schema"]["openAPIV3Schema"].take();
+    let for_the_server = schema.pointer(entry).unwrap();
+    assert_eq!(
+        (&for_the_server["additionalProperties"], &for_the_server[KEEPS]),
+        (&Value::Null, &json!(true))
+    );
+    // A server-side apply that empties a map leaves null, and a default would be stored.
+    for map in ["/properties/spec/properties/placement", "/properties/status/properties/audit"] {
+        assert_eq!(schema.pointer(map).unwrap()["nullable"], true, "{map}");
+    }
+    assert_eq!(schema["properties"]["spec"]["properties"]["priority"]["nullable"], Value::Null);
+    assert!(!schema.to_string().contains("\"default\":"));
 }
