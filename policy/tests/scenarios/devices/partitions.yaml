@@ -45,6 +45,17 @@ cases:
           devices: [{times: 3, of: {name: "half-#", consumesCounters: [{counterSet: card-0, counters: {memory: {value: 20Gi}}}]}}]
     object: {replicas: 3}
     findings: [W_DEVICE_UNAVAILABLE | only 2 pods]
+  the partitions that a pod passes over draw on no counters:
+    facts:
+      - ResourceSlice: a
+        spec:
+          driver: gpu.io
+          nodeName: a
+          pool: {name: a, resourceSliceCount: 2}
+          devices: [{times: 4, of: {name: "half-#", consumesCounters: [{counterSet: card-0, counters: {memory: {value: 20Gi}}}]}}]
+      - ResourceClaimTemplate: gpu
+        spec: {spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu, count: 2}}]}}}
+    findings: []
   one pod cannot overdraw the counters:
     facts:
       - ResourceClaimTemplate: gpu
