@@ -6,7 +6,8 @@ use placegate_testbed::site::{self, Site};
 use placegate_testbed::{Scratch, policy, repository, tool};
 
 use crate::Bench;
-use crate::table::{Target::AtLeast, ratio};
+use crate::reviews::with_no_rule;
+use crate::table::{Target::AtLeast, Target::Floor, ratio};
 use crate::usage::Cost;
 
 const PER_FILE: u32 = 20;
@@ -15,11 +16,13 @@ pub(crate) fn measure(bench: &Bench) {
     let site = Site { workloads: bench.size(10_000), ..Site::running(bench.size(1000)) };
     let scratch = Scratch::default();
     let facts = scratch.write("facts.yaml", &site::stream(&site.infrastructure()));
-    let policy = scratch.write("policy.yaml", &policy(site.policy()).to_string());
     let folder = write_manifests(&scratch, site);
-    let check = Cost::median(
-        Command::new(&bench.binary).args(["check", &folder, "--facts", &facts, "--policy", &policy]),
-    );
+    let [check, idle] = [site.policy(), with_no_rule(site.policy())].map(|spec| {
+        let policy = scratch.write("policy.yaml", &policy(spec).to_string());
+        Cost::median(
+            Command::new(&bench.binary).args(["check", &folder, "--facts", &facts, "--policy", &policy]),
+        )
+    });
     let conftest = Cost::of(
         tool("conftest")
             .args(["test", &folder, "--policy"])
@@ -28,6 +31,7 @@ pub(crate) fn measure(bench: &Bench) {
     eprintln!("check: {check}\nconftest: {conftest}");
     let measure = format!("conftest with two rules on {} workloads, to `check` with all", site.workloads);
     ratio(&measure, [conftest.seconds, check.seconds], "s", AtLeast(25.0));
+    ratio("The same, to `check` with every rule off", [conftest.seconds, idle.seconds], "s", Floor);
 }
 
 /// Block YAML, as people write it; every fifth workload is a CronJob. Returns the folder.

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::Bench;
 use crate::filled::{Filled, in_parallel};
-use crate::table::{Target::AtMost, ratio, row};
+use crate::table::{Target::AtMost, Target::Floor, ratio, row};
 use crate::usage::Cost;
 
 const WHY: &str = "why deployment/app-0 -n team-0";
@@ -42,6 +42,10 @@ pub(crate) fn against_others(bench: &Bench, filled: &Filled) {
     );
     ratio("`why` of a workload whose pods have nodes, to `audit`", [why_placed, audit], "s", AtMost(0.1));
     ratio("`why` of one that has no room, to the same", [why, audit], "s", AtMost(0.1));
+    let sent = Cost::of(
+        tool("kubectl").args(["get", "--raw", "/api/v1/pods"]).env("KUBECONFIG", filled.cluster.kubeconfig()),
+    );
+    ratio("The API server sending every pod, to the same", [sent.seconds, audit], "s", Floor);
     ratio("`audit`, to `kubectl get pods -A -o json`", [audit, kubectl.seconds], "s", AtMost(0.5));
 }
 

@@ -4,7 +4,7 @@ use placegate_testbed::site::Site;
 use placegate_testbed::{Cluster, Review, merged};
 
 use crate::subject::Subject;
-use crate::table::{Target::AtMost, row};
+use crate::table::{Target, row};
 use crate::{Bench, usage};
 
 const WRITERS: u32 = 4;
@@ -31,7 +31,7 @@ impl Filled {
     }
 
     /// From the gate's start, until it has reviewed a new Deployment in every namespace.
-    pub(crate) fn report_memory(&self, bench: &Bench, most_mib: f64) {
+    pub(crate) fn report_memory(&self, bench: &Bench, target: Target) {
         let (Site { nodes, workloads, teams, pods, history }, gate) = (self.site, self.gate(bench));
         for team in 0..teams {
             let new = merged(self.site.deployment(team), "metadata: {name: new}");
@@ -44,7 +44,7 @@ impl Filled {
             workloads * pods,
             workloads * (history + 1)
         );
-        row(&measure, &format!("MiB, of which {binary:.0} are the binary's pages"), peak, AtMost(most_mib));
+        row(&measure, &format!("MiB, of which {binary:.0} are the binary's pages"), peak, target);
     }
 }
 

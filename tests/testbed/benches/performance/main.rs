@@ -17,6 +17,7 @@ use clap::{Parser, ValueEnum};
 use placegate_testbed::site::Site;
 
 use crate::filled::Filled;
+use crate::table::Target::{AtMost, Floor};
 
 /// Measures placegate. Progress goes to standard error and the table to standard output.
 #[derive(Parser)]
@@ -56,15 +57,17 @@ impl Bench {
     fn running(&self) {
         let sites = [1000, 100].map(|nodes| Filled::with(Site::running(self.size(nodes))));
         let [large, small] = &sites;
-        small.report_memory(self, 20.0);
-        large.report_memory(self, 50.0);
+        small.report_memory(self, AtMost(20.0));
+        Filled::with(Site { nodes: 2, workloads: 0, teams: 1, pods: 0, history: 0 })
+            .report_memory(self, Floor);
+        large.report_memory(self, AtMost(50.0));
         reviews::measure(self, &sites);
         commands::against_others(self, large);
     }
 
     fn large(&self) {
         let [nodes, workloads, teams] = [5000, 20_000, 1000].map(|size| self.size(size));
-        Filled::with(Site { nodes, workloads, teams, pods: 1, history: 1 }).report_memory(self, 70.0);
+        Filled::with(Site { nodes, workloads, teams, pods: 1, history: 1 }).report_memory(self, AtMost(70.0));
     }
 }
 

@@ -9,11 +9,12 @@ use serde_json::{Value, json};
 
 use crate::filled::Filled;
 use crate::subject::Subject;
-use crate::table::{Target::AtMost, ratio};
+use crate::table::{Target::AtMost, Target::Floor, ratio};
 use crate::{Bench, percentile_ms, timed, usage};
 
 /// Each of them sends its next review as soon as it has an answer.
 const CLIENTS: usize = 16;
+const OTHER_CONTROLLER: &str = "system:serviceaccount:platform:controller";
 const RULES: &str =
     "queue revision-scope start-deadline priority acme placement rollout parked soft-placement startup";
 
@@ -53,10 +54,15 @@ pub(crate) fn measure(bench: &Bench, sites: &[Filled; 2]) {
     );
 }
 
+pub(crate) fn with_no_rule(spec: Value) -> Value {
+    merged(spec, json!({"rules": RULES.split(' ').map(|rule| (rule, "off")).collect::<Value>()}))
+}
+
 fn pod(bench: &Bench, filled: &Filled) {
-    let off: Value = RULES.split(' ').map(|rule| (rule, "off")).collect();
-    let idle = merged(filled.site.policy(), json!({"rules": off}));
-    let gates = [filled.gate(bench), Subject::watching(bench, filled.cluster.kubeconfig(), &idle)];
+    let idle = with_no_rule(filled.site.policy());
+    // Another controller's pods are judged in a second call, so the first one only patches.
+    let trusting = merged(filled.site.policy(), json!({"trustedControllers": [OTHER_CONTROLLER]}));
+    let gates = [trusting, idle].map(|spec| Subject::watching(bench, filled.cluster.kubeconfig(), &spec));
     let owner = site::replica_set(&filled.site.deployment(1));
     let [namespace, name] =
         ["namespace", "name"].map(|field| owner["metadata"][field].as_str().unwrap_or_default());
@@ -66,6 +72,10 @@ fn pod(bench: &Bench, filled: &Filled) {
     assert!(answer.allowed && !answer.patch.is_empty(), "{}", answer.message);
     let costs = usage::median_of_turns(|arm| gates[arm].cpu_ms("/mutate", &review));
     ratio("The gate's CPU for a controller's pod, to every rule off", costs, "ms", AtMost(1.3));
+    let reviews = [Review::create(site::pod(&owner, 1_000_000)).by(OTHER_CONTROLLER, &[]), review];
+    assert_eq!(gates[0].reviewer.send("/mutate", &reviews[0]).patch, answer.patch);
+    let costs = usage::median_of_turns(|arm| gates[arm].cpu_ms("/mutate", &reviews[arm]));
+    ratio("The same, if it is patched and not judged", costs, "ms", Floor);
 }
 
 fn new_in_a_team(workload: Value, cpu: &str) -> Review {

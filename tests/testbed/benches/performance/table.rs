@@ -6,6 +6,8 @@ use std::fmt;
 pub(crate) enum Target {
     AtMost(f64),
     AtLeast(f64),
+    /// The best that the row above could be, since this much of its work must be done.
+    Floor,
 }
 
 impl fmt::Display for Target {
@@ -13,6 +15,7 @@ impl fmt::Display for Target {
         match self {
             Self::AtMost(most) => write!(formatter, "at most {most}"),
             Self::AtLeast(least) => write!(formatter, "at least {least}"),
+            Self::Floor => write!(formatter, "a floor"),
         }
     }
 }
@@ -26,6 +29,7 @@ pub(crate) fn row(measure: &str, measured: &str, result: f64, target: Target) {
     let holds = match target {
         Target::AtMost(most) => result <= most,
         Target::AtLeast(least) => result >= least,
+        Target::Floor => true,
     };
     let mark = if holds { "" } else { "**" };
     println!("| {measure} | {measured} | {mark}{result:.2}{mark} | {target} |");
