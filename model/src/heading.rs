@@ -18,7 +18,9 @@ pub(crate) enum Heading<'a> {
     /// The ResourceClaims that hold a device.
     Holding(&'a str),
     WorkloadsTiedBy(&'a str, Tie<'a>),
-    PodsTiedBy(&'a str, Tie<'a>),
+    /// The pods of a namespace that have one shape, which is told by its address.
+    PodsShaped(&'a str, usize),
+    ShapesTiedBy(&'a str, Tie<'a>),
     /// The disruption budgets that may select pods with this tie.
     BudgetsFor(&'a str, Tie<'a>),
     /// The objects which show that something adds nodes on demand.

@@ -49,7 +49,11 @@ fn weigh(kind: Kind, slim: &Slim, object: &Value) -> usize {
         Slim::Pod(pod) => {
             let kept =
                 [&metadata["labels"], &metadata["ownerReferences"], &spec["affinity"]["podAntiAffinity"]];
-            let names = pod.host_ports.len() + pod.claims.len() + pod.requests.len() + pod.limits.len();
+            let names = pod.host_ports.len()
+                + pod.claims.len()
+                + pod.ephemeral_volumes.len()
+                + pod.requests.len()
+                + pod.limits.len();
             let texts = pod.claims.iter().chain(pod.annotations.iter().map(|(_, value)| value));
             Census::of(kept).weight() / 2
                 + names * BYTES_OF_A_NAME
@@ -75,8 +79,9 @@ pub struct Listing {
 
 impl Listing {
     pub fn push(&mut self, fact: Fact) {
-        let held = self.held.entry(Arc::clone(&fact.namespace)).or_default();
-        let fact = fact.beside(*held);
+        let entry = self.held.entry(Arc::clone(&fact.namespace));
+        let (namespace, held) = (Arc::clone(entry.key()), entry.or_default());
+        let fact = Fact { namespace, ..fact.beside(*held) };
         *held += fact.weight;
         self.facts.push(fact);
     }

@@ -122,6 +122,29 @@ mod tests {
     }
 
     #[test]
+    fn a_pod_is_found_by_its_labels_while_others_like_it_come_and_go() {
+        let pod = |namespace, name, app| {
+            Fact::slim(Kind::Pod, &json!({"metadata": {"name": name, "labels": {"app": app}}}), namespace)
+                .unwrap()
+        };
+        let of_app = |facts: &Facts, app| -> String {
+            facts.pods_tied_by("shop", Tie::Has(Some(("app", app)))).map(|(_, name, _)| name).collect()
+        };
+        let mut facts = Facts::default();
+        for (namespace, name) in [("shop", "a"), ("shop", "b"), ("shop", "c"), ("other", "d")] {
+            facts.insert(pod(namespace, name, "web"));
+        }
+        assert_eq!(of_app(&facts, "web"), "abc");
+        facts.insert(pod("shop", "a", "db"));
+        facts.remove(Kind::Pod, "shop", "b");
+        assert_eq!([of_app(&facts, "web"), of_app(&facts, "db")], ["c", "a"]);
+        facts.remove(Kind::Pod, "shop", "c");
+        assert_eq!(of_app(&facts, "web"), "");
+        facts.insert(pod("shop", "e", "web"));
+        assert_eq!(of_app(&facts, "web"), "e");
+    }
+
+    #[test]
     fn a_workload_is_found_by_each_of_its_ties_until_it_changes() {
         let requiring = |operator, values: &[&str]| json!({"matchExpressions": [{"key": "app", "operator": operator, "values": values}]});
         let selector = |written: Value| serde_json::from_value(written).unwrap();

@@ -70,16 +70,6 @@ impl<'a> Twin<'a> {
     pub(crate) fn disturb(&self, operation: &Operation) {
         let set_unschedulable =
             |name, is: bool| self.patch("Node", name, json!({"spec": {"unschedulable": is}})).ok();
-        if let Operation::Drain(node)
-        | Operation::DeleteNode(node)
-        | Operation::LoseNode(node)
-        | Operation::MoveOut(node) = *operation
-        {
-            if matches!(operation, Operation::Drain(_)) {
-                set_unschedulable(node, true);
-            }
-            self.move_out(|other| other == node);
-        }
         match *operation {
             Operation::Remove(name) => self.remove(|workload| workload == name),
             Operation::DeletePod(name, number) | Operation::StopGate(name, number) => {
@@ -90,14 +80,21 @@ impl<'a> Twin<'a> {
             }
             Operation::DeleteNode(name) => {
                 self.delete("Node", name).ok();
+                self.move_out(|node| node == name);
                 self.pods_on(name).for_each(|pod| self.discard("Pod", &pod));
             }
             Operation::LoseNode(name) => {
                 self.kubelet().silence(name);
+                self.move_out(|node| node == name);
                 self.pods_on(name).for_each(|pod| self.discard("Pod", &pod));
             }
             Operation::RecoverNode(name) => self.kubelet().revive(name),
-            Operation::Drain(name) => self.pods_on(name).for_each(|pod| self.evict(&pod)),
+            Operation::MoveOut(name) => self.move_out(|node| node == name),
+            Operation::Drain(name) => {
+                set_unschedulable(name, true);
+                self.move_out(|node| node == name);
+                self.pods_on(name).for_each(|pod| self.evict(&pod));
+            }
             Operation::Undrain(name) => drop(set_unschedulable(name, false)),
             _ => {}
         }

@@ -13,7 +13,7 @@ use crate::fact::{FactType, Slim};
 use crate::heading::Heading;
 use crate::kind::Kind;
 use crate::node_load::NodeLoad;
-use crate::objects::{AUTOSCALER_STATUS, Autoscaler, Node, RunningPod};
+use crate::objects::{AUTOSCALER_STATUS, Autoscaler, Node, PodShape, RunningPod};
 use crate::tie::{self, Tie};
 
 /// An object's kind, namespace and name.
@@ -28,6 +28,8 @@ pub(super) struct Indexes {
     pub(super) nodes: NodeIndex,
     pub(super) loads: HashMap<SmolStr, Arc<NodeLoad>>,
     by_digest: Index<u64>,
+    /// The digests of a tie and of a shape that has it. Pods are tied through their shapes, of which there are fewer.
+    shapes: OrdSet<(u64, u64)>,
     /// Services, under their [`selector_key`].
     pub(super) by_selector: Index<String>,
     pub(super) queue_configs: QueueConfigs,
@@ -62,6 +64,11 @@ impl Indexes {
         self.by_digest.get(heading.digest())
     }
 
+    pub(super) fn pods_tied_by(&self, namespace: &str, tie: Tie) -> impl Iterator<Item = &Key> + use<'_> {
+        let tie = Heading::ShapesTiedBy(tie.scope(namespace), tie).digest();
+        self.shapes.range((tie, 0)..=(tie, u64::MAX)).flat_map(|(_, shape)| self.by_digest.get(*shape))
+    }
+
     /// `states` are the object before and after a change.
     pub(super) fn update(&mut self, key: &Key, states: [Option<&Slim>; 2]) {
         let (kind, namespace, name) = key;
@@ -70,7 +77,13 @@ impl Indexes {
             key,
             states.map(|slim| slim.and_then(|slim| selector_key(slim, namespace)).into_iter().collect()),
         );
-        self.shift_load(states.map(|slim| if let Some(Slim::Pod(pod)) = slim { Some(&**pod) } else { None }));
+        let pods = states.map(|slim| RunningPod::within(slim?).map(Arc::as_ref));
+        self.shift_load(pods);
+        if pods[0].map(|pod| shaped(namespace, pod).digest())
+            != pods[1].map(|pod| shaped(namespace, pod).digest())
+        {
+            pods.into_iter().flatten().for_each(|pod| self.tie_shape(namespace, pod));
+        }
         match (kind, states[1]) {
             (Kind::Node, node) => self.nodes.set(name, node.and_then(Node::within)),
             (_, Some(Slim::ConfigMap(map))) => {
@@ -78,6 +91,20 @@ impl Indexes {
             }
             (Kind::ConfigMap, _) => self.queue_configs.set_config_map(namespace, name, None),
             _ => {}
+        }
+    }
+
+    /// A shape has its ties for as long as it has pods.
+    fn tie_shape(&mut self, namespace: &str, pod: &RunningPod) {
+        let shape = shaped(namespace, pod).digest();
+        let pods = self.by_digest.get(shape).take(2).count();
+        for tie in tie::of_pod(pod).filter(|_| pods < 2) {
+            let entry = (Heading::ShapesTiedBy(tie.scope(namespace), tie).digest(), shape);
+            if pods == 0 {
+                self.shapes.remove(&entry)
+            } else {
+                self.shapes.insert(entry)
+            };
         }
     }
 
@@ -111,7 +138,7 @@ fn digests(key @ (_, namespace, _): &Key, slim: &Slim) -> BTreeSet<u64> {
             );
             headings.extend(pod.node.as_deref().map(Heading::PodsOn));
             headings.extend(pod.while_steered.as_ref().map(|_| Heading::SteeredAndWaiting));
-            headings.extend(tie::of_pod(pod).map(|tie| Heading::PodsTiedBy(tie.scope(namespace), tie)));
+            headings.push(shaped(namespace, pod));
         }
         Slim::Workload(stored) => {
             headings
@@ -136,6 +163,10 @@ fn digests(key @ (_, namespace, _): &Key, slim: &Slim) -> BTreeSet<u64> {
     }
     digests.extend(headings.into_iter().map(Heading::digest));
     digests
+}
+
+fn shaped<'a>(namespace: &'a str, shape: &PodShape) -> Heading<'a> {
+    Heading::PodsShaped(namespace, std::ptr::from_ref(shape).addr())
 }
 
 fn aim<'a>(namespace: &'a str, autoscaler: &'a Autoscaler) -> Option<Heading<'a>> {

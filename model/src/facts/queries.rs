@@ -93,7 +93,7 @@ impl Facts {
     ) -> impl Iterator<Item = NamedPod<'a>> + use<'a> {
         // No index lists all the pods of a namespace, since its table does.
         let all = matches!(tie, Tie::Has(None)).then(|| self.within(namespace)).into_iter().flatten();
-        let indexed = self.indexes.under(Heading::PodsTiedBy(tie.scope(namespace), tie));
+        let indexed = self.indexes.pods_tied_by(namespace, tie);
         all.map(move |(name, pod)| (namespace, name, pod)).chain(indexed.filter_map(|key| self.pod(key)))
     }
 

@@ -17,12 +17,17 @@ impl Live {
         Self { focus, ..self }
     }
 
-    /// Reads what can keep this namespace's pods from running. What runs elsewhere matters only to a pod with no node.
+    /// Reads what can keep this namespace's pods from running. What runs elsewhere matters only to a pod with no node,
+    /// and even then the many ReplicaSets and Jobs say nothing that their pods do not.
     pub fn for_causes_in(self, namespace: &str) -> Self {
         let mut waiting = 0_usize;
         let probe = self.list_selected(Kind::Pod.api(), namespace, "spec.nodeName=", |_| waiting += 1);
-        let focus = Focus { namespace: namespace.to_owned(), is_confined: Kind::is_workload };
-        Self { focus: (probe.is_ok() && waiting == 0).then_some(focus), ..self }
+        let is_confined: fn(Kind) -> bool = if waiting == 0 {
+            Kind::is_workload
+        } else {
+            |kind| matches!(kind, Kind::ReplicaSet | Kind::Job)
+        };
+        Self { focus: probe.is_ok().then(|| Focus { namespace: namespace.to_owned(), is_confined }), ..self }
     }
 
     /// The only namespace in which a kind is listed, if there is one.
