@@ -17,7 +17,7 @@ mod startup;
 pub(crate) mod stranded_workloads;
 
 pub use self::queue::{Misplaced, QueueUse};
-pub(crate) use self::queue::{misplaced_pods, outranked, queue_causes, queue_loads, queues_in_use};
+pub(crate) use self::queue::{misplaced_pods, of_its_guarantee, queue_causes, queue_loads, queues_in_use};
 use crate::findings::RuleName;
 use crate::rules::rule::Rule;
 

@@ -29,9 +29,6 @@ pub type Data = Map<String, Value>;
 pub trait Objects {
     /// The `data` of a ConfigMap, if it is known.
     fn config_map(&self, name: &str) -> Option<&Data>;
-
-    /// Whether a PersistentVolumeClaim is ReadWriteMany, if it is known.
-    fn is_read_write_many(&self, claim: &str) -> Option<bool>;
 }
 
 /// A container that orders certificates on its own account.

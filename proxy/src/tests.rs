@@ -53,13 +53,6 @@ impl Objects for Namespace {
         self.asked.borrow_mut().insert(name.to_owned());
         self.config_maps.get(name)
     }
-
-    fn is_read_write_many(&self, claim: &str) -> Option<bool> {
-        [("many", true), ("once", false)]
-            .into_iter()
-            .find(|(name, _)| *name == claim)
-            .map(|(_, shared)| shared)
-    }
 }
 
 fn yaml(text: &str) -> Value {

@@ -29,6 +29,7 @@ pub(crate) struct Partition {
     pub(crate) rules: Vec<Rule>,
     /// Whether groups come from the scheduler's host or from LDAP.
     pub(crate) resolves_groups: bool,
+    pub(crate) preempts: bool,
 }
 
 #[derive(Debug, Default)]
@@ -109,7 +110,7 @@ pub(crate) fn read(text: &str) -> Result<Vec<Partition>, Problem> {
 fn partition(node: Node) -> Result<Partition, Problem> {
     const KEYS: &str = "name, queues, placementrules, limits, preemption, nodesortpolicy, usergroupresolver";
     let (mut name, mut queues, mut rules, mut limits) = (blank(node), None, Vec::new(), Vec::new());
-    let mut resolves_groups = false;
+    let (mut resolves_groups, mut preempts) = (false, true);
     for entry in node.entries()? {
         match entry.key {
             "name" => name = text(entry.value)?,
@@ -117,7 +118,7 @@ fn partition(node: Node) -> Result<Partition, Problem> {
             "queues" => queues = Some(list(entry.value, queue)?),
             "placementrules" => rules = list(entry.value, rule)?,
             "limits" => limits = list(entry.value, limit)?,
-            "preemption" => preemption(entry.value)?,
+            "preemption" => preempts = preemption(entry.value)?,
             "nodesortpolicy" => node_sort_policy(entry.value)?,
             "usergroupresolver" => resolves_groups = resolver(entry.value)?,
             _ => return Err(unknown(&entry, KEYS)),
@@ -131,7 +132,7 @@ fn partition(node: Node) -> Result<Partition, Problem> {
     } else if !limits.is_empty() && limits != root.limits {
         return Err(Problem::at(node.line(), "the partition's limits differ from those of its root queue"));
     }
-    Ok(Partition { name, root, rules, resolves_groups })
+    Ok(Partition { name, root, rules, resolves_groups, preempts })
 }
 
 fn root(mut top: Vec<Queue>, line: usize) -> Queue {
@@ -232,9 +233,10 @@ fn limit(node: Node) -> Result<Limit, Problem> {
     Ok(result)
 }
 
-fn preemption(node: Node) -> Result<(), Problem> {
-    node.entries()?.iter().try_for_each(|entry| match entry.key {
-        "enabled" | "quotapreemptionenabled" => entry.value.flag().map(drop),
+fn preemption(node: Node) -> Result<bool, Problem> {
+    node.entries()?.iter().try_fold(true, |is_enabled, entry| match entry.key {
+        "enabled" => Ok(entry.value.flag()? || entry.value.is_null()),
+        "quotapreemptionenabled" => entry.value.flag().map(|_| is_enabled),
         _ => Err(unknown(entry, "enabled, quotapreemptionenabled")),
     })
 }

@@ -11,7 +11,7 @@ mod traps;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use self::preemption::PriorityPolicy;
+use self::preemption::{PreemptionPolicy, PriorityPolicy};
 use self::rule::Rule;
 use super::acl::Acl;
 use super::amounts::Amounts;
@@ -37,6 +37,7 @@ pub struct Tree {
     by_path: HashMap<String, usize>,
     pub(crate) rules: Vec<Rule>,
     pub(crate) resolves_groups: bool,
+    preempts: bool,
     traps: Vec<Problem>,
 }
 
@@ -60,6 +61,8 @@ pub(crate) struct Shape {
     pub(crate) guaranteed: Amounts,
     pub(crate) max_applications: u64,
     pub(crate) priority: PriorityPolicy,
+    /// `None` if it has its parent's.
+    pub(crate) preemption: Option<PreemptionPolicy>,
     pub(crate) sorts_fairly: bool,
 }
 
@@ -118,7 +121,12 @@ impl Tree {
             return Err(Problem::at(root.name.line, "the root queue must be written `root`, in lower case"));
         }
         let rules = Rule::compile_all(&partition.rules)?;
-        let mut tree = Self { rules, resolves_groups: partition.resolves_groups, ..Self::default() };
+        let mut tree = Self {
+            rules,
+            resolves_groups: partition.resolves_groups,
+            preempts: partition.preempts,
+            ..Self::default()
+        };
         tree.add(root, None, false)?;
         Ok(tree)
     }
@@ -202,6 +210,7 @@ impl Shape {
             guaranteed: Amounts::parse_optional(settings.guaranteed.as_ref())?.unless_zero(),
             max_applications: settings.max_applications,
             priority: PriorityPolicy::read(&settings.properties),
+            preemption: PreemptionPolicy::read(&settings.properties),
             max: Amounts::parse_optional(settings.max.as_ref())?.unless_zero(),
             sorts_fairly: settings
                 .properties

@@ -82,19 +82,18 @@ impl Adapter for Rollout {
 
 fn read_strategy(object: &Value) -> Strategy {
     if let Some(path) = OVERLAPPING.into_iter().find(|at| !path::get(object, at).is_null()) {
-        return Strategy::Overlapping {
-            path,
-            ahead: Share::Percent(largest_step(&object["spec"]["strategy"]["canary"])),
-        };
+        return Strategy::Overlapping { path, weights: weights(&object["spec"]["strategy"]["canary"]) };
     }
     Rolling::read(object, "spec.strategy.canary", [Share::Percent(25); 2])
         .map_or(Strategy::Manual, Strategy::Rolling)
 }
 
 /// With `dynamicStableScale`, the old pods shrink after each rise in weight. Otherwise they stay to the end.
-fn largest_step(canary: &Value) -> u64 {
-    let steps = placegate_k8s::items(&canary["steps"]).filter(|_| canary["dynamicStableScale"] == true);
-    let weights: Vec<_> =
-        [0].into_iter().chain(steps.filter_map(|step| step["setWeight"].as_u64())).chain([100]).collect();
-    weights.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).max().unwrap_or(100).min(100)
+fn weights(canary: &Value) -> Vec<u32> {
+    let number = |value: &Value| u32::try_from(value.as_u64()?).ok();
+    let whole =
+        number(&canary["trafficRouting"]["maxTrafficWeight"]).filter(|whole| *whole > 0).unwrap_or(100);
+    let steps = items(&canary["steps"]).filter(|_| canary["dynamicStableScale"] == true);
+    let written = steps.filter_map(|step| Some(number(&step["setWeight"])?.min(whole)));
+    [0].into_iter().chain(written).chain([whole]).collect()
 }

@@ -57,6 +57,8 @@ pub struct PodRevision {
     pub priority: i32,
     pub host_ports: Vec<HostPort>,
     pub claims: Vec<String>,
+    /// The volumes for which each pod has a claim named `POD-VOLUME`.
+    pub ephemeral_volumes: Box<[String]>,
     /// The required terms.
     pub anti_affinity: Vec<PodAffinityTerm>,
 }
@@ -122,6 +124,12 @@ impl PodShape {
             priority: spec.priority.unwrap_or(0),
             host_ports: spec.host_ports().into_iter().map(|(port, _)| port).collect(),
             claims: spec.claim_names().map(str::to_owned).collect(),
+            ephemeral_volumes: spec
+                .volumes
+                .iter()
+                .filter(|volume| volume.ephemeral.is_some())
+                .map(|volume| volume.name.clone())
+                .collect(),
             anti_affinity: spec.affinity.anti.required,
         };
         Self { labels: metadata.labels, revision: ArcIntern::new(revision) }

@@ -25,8 +25,8 @@ pub enum Strategy {
     /// The field at this path keeps all the old pods until the new ones serve.
     Overlapping {
         path: &'static str,
-        /// The most new pods that run before any old one goes. Fewer than all, if old pods go as traffic leaves them.
-        ahead: Share,
+        /// The new pods' share of the traffic at each step after which old pods go, from none to all.
+        weights: Vec<u32>,
     },
     /// Knative's: each revision that has a route keeps its least pods until the new one has all of its first.
     Revisions {
@@ -62,7 +62,16 @@ impl Strategy {
             Self::Rolling(rolling) | Self::RollingByNode(rolling) => {
                 (rolling.unavailable(replicas) == 0).then_some((1, rolling.path))
             }
-            Self::Overlapping { path, ahead } => Some((ahead.rounded_up(replicas).try_into().ok()?, *path)),
+            Self::Overlapping { path, weights } => {
+                // Each side is rounded up, and keeps its pods until the traffic has moved.
+                let whole = *weights.last()?;
+                let pods = |weight: u32| (u64::from(replicas) * u64::from(weight)).div_ceil(whole.into());
+                let during = |step: &[u32]| pods(whole - step[0].min(step[1])) + pods(step[0].max(step[1]));
+                Some((
+                    u32::try_from(weights.windows(2).map(during).max()? - u64::from(replicas)).ok()?,
+                    *path,
+                ))
+            }
             Self::Revisions { path, least, routed } => {
                 (*least > 0).then_some((least.saturating_mul(*routed), *path))
             }

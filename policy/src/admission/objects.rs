@@ -8,7 +8,7 @@ use crate::facts::Report;
 use crate::findings::{Code, Finding, Leniency, RuleName, Verdict};
 use crate::modes::exceptions;
 use crate::modes::mode_in_namespace;
-use crate::request::{Operation, Request};
+use crate::request::Request;
 
 pub(super) fn policy(context: &Context) -> Verdict {
     let object = context.request.object;
@@ -55,7 +55,7 @@ pub(super) fn other(context: &Context) -> Verdict {
     let mut verdict = put_to_each_rule(context);
     verdict.forgive(|| {
         let old = context.request.old()?;
-        let request = Request { object: old, operation: Operation::Update(old), ..*context.request };
+        let request = Request { object: old, ..*context.request };
         Some(put_to_each_rule(&Context { request: &request, ..context.for_comparison() }))
     });
     verdict

@@ -8,7 +8,7 @@ use crate::admission::{Gate, findings_of};
 use crate::findings::{Cause, Code, RuleName, Verdict};
 use crate::request::Request;
 use crate::rules::case::Case;
-use crate::rules::{outranked, queue_causes};
+use crate::rules::{of_its_guarantee, queue_causes};
 use crate::scheduler::{Filters, State, class_of, preempt};
 
 impl Gate<'_> {
@@ -49,7 +49,7 @@ fn of_pod(case: &Case) -> Vec<Cause> {
         // Whoever sees only some of the pods cannot tell that the nodes are full.
         let may_lack_room =
             causes.first().map_or(!case.context.view.knows_all_pods(), |first| first.code == Code::NoRoomNow);
-        causes.splice(..0, may_lack_room.then(|| outranked(case)).flatten());
+        causes.splice(..0, may_lack_room.then(|| of_its_guarantee(case)).flatten());
     }
     causes
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
-use placegate_model::{Facts, Kind, LazyPlan, Plan};
+use placegate_model::{Facts, LazyPlan, Plan};
 use serde_json::Value;
 
 use crate::admission::{Gate, as_scheduled};
@@ -27,7 +27,7 @@ impl Policy {
 fn plan(gate: Gate, now: Timestamp) -> Plan {
     let mut planner = Planner::new(gate.facts.nodes().iter().collect());
     let request = Request::create(&Value::Null, "", now);
-    let kinds = gate.policy.kinds().all().filter(|kind| kind.is_workload() && *kind != Kind::Pod);
+    let kinds = gate.policy.kinds().all();
     for (namespace, _, stored) in kinds.flat_map(|kind| gate.facts.all_workloads(kind)) {
         let (read_log, request) = (ReadLog::default(), Request { namespace, ..request });
         stored.look_at(|workload| {

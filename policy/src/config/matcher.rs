@@ -27,13 +27,6 @@ pub(crate) struct Match {
 }
 
 impl Match {
-    pub(crate) fn is_for_all(&self) -> bool {
-        matches!(
-            self,
-            Self { namespaces: None, names: None, kinds: None, pod_selector: None, namespace_selector: None }
-        )
-    }
-
     /// Whether it asks nothing of a workload but its namespace.
     pub(crate) fn is_of_whole_namespaces(&self) -> bool {
         self.names.is_none() && self.kinds.is_none() && self.pod_selector.is_none()

@@ -91,8 +91,9 @@ impl Pods<'_> {
 
     /// Whether an anti-affinity term is sure to keep two pods of one revision apart.
     pub(crate) fn repels_own(self, context: &Context, term: &PodAffinityTerm) -> bool {
-        let spares_own_revision =
-            term.mismatch_label_keys.iter().any(|key| Some(key.as_str()) == self.revision_key());
+        let is_of_the_revision =
+            |key: &String| self.awaits(key) && !POD_IDENTITY_LABELS.contains(&key.as_str());
+        let spares_own_revision = term.mismatch_label_keys.iter().any(is_of_the_revision);
         term.selects_own(self.labels())
             && !spares_own_revision
             && !term.label_selector.as_ref().is_some_and(|selector| self.awaits_a_label_of(selector))

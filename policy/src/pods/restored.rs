@@ -15,7 +15,15 @@ impl Pods<'_> {
     /// The workloads that may have made these pods' author, nearest first.
     pub(crate) fn former_owners(self) -> Vec<Author> {
         let is_ownerless = self.author.by_controller || self.workload.meta.owner_references.is_empty();
-        let name = if self.author.kind == Kind::Pod { &self.workload.meta.name } else { &self.author.name };
+        let meta = &self.workload.meta;
+        let name = match self.author.kind {
+            // The API server cuts a long stem short in the name.
+            Kind::Pod if self.revision_key().is_some() && meta.generate_name.ends_with('-') => {
+                &meta.generate_name
+            }
+            Kind::Pod => &meta.name,
+            _ => &self.author.name,
+        };
         let first = if is_ownerless { self.maker_of(self.author.kind, name) } else { self.started_from() };
         let chain = std::iter::successors(first, |(kind, name)| self.maker_of(*kind, name));
         chain.map(|(kind, name)| Author { kind, name: name.to_owned(), ..self.author.clone() }).collect()

@@ -52,7 +52,7 @@ impl DeviceShortage {
                 (format!("no eligible node publishes more than {most}"), FEWER)
             }
             Shortfall::Unselected(most) => (
-                match placement.overall {
+                match placement.overall.filter(|_| *most == 0) {
                     Some(seen) => format!("no device meets its selectors: {seen}"),
                     None => format!("no eligible node has more than {most} that meet its selectors"),
                 },

@@ -35,7 +35,7 @@ use serde_json::Value;
 
 pub use self::usage::{Misplaced, QueueUse};
 pub(crate) use self::usage::{misplaced_pods, queue_loads, queues_in_use};
-pub(crate) use self::waiting::{causes as queue_causes, may_take_back_its_guarantee, outranked};
+pub(crate) use self::waiting::{causes as queue_causes, may_take_back_its_guarantee, of_its_guarantee};
 use crate::context::{Context, Trigger};
 use crate::facts::Report;
 use crate::findings::Explanation;

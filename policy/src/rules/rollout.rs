@@ -40,6 +40,9 @@ impl Rule for Rollout {
             }
             Strategy::RollingByNode(_) => None,
             Strategy::Ordered { .. } => unready_pod(case),
+            Strategy::Rolling(rolling) if rolling.unavailable(replicas) > 0 => {
+                surge::with_pods_missing(case, rolling)
+            }
             strategy => strategy.extra_pods(replicas).and_then(|(extra, path)| {
                 let surge = Surge::new(case, path, extra);
                 let predating =

@@ -1,7 +1,8 @@
 //! All that a pod asks of a node.
 
 use placegate_k8s::{
-    HOSTNAME_LABEL, Labels, NAME_FIELD, NodeSelectorTerm, Operator, Quantity, Requirement, Selector, Taint,
+    HOSTNAME_LABEL, Labels, NAME_FIELD, NodeSelectorTerm, Operator, Quantity, Requirement, Resources,
+    Selector, Taint, Toleration,
 };
 use placegate_model::objects::{Node, ResourceFlavor};
 use placegate_model::{NodeGroup, NodeGroups};
@@ -89,12 +90,10 @@ impl<'a> Demand<'a> {
         let added = flavors.iter().flat_map(|flavor| &flavor.tolerations);
         let class =
             self.pods.runtime_class(self.context.view).into_iter().flat_map(|class| &class.tolerations);
-        let tolerance = Tolerance {
-            tolerations: self.pods.pod.spec.tolerations.iter().chain(added).chain(class).cloned().collect(),
-            devices: self.requests().map(|(name, _)| name.to_owned()).collect(),
-            tolerates_devices: self.context.policy.spec.placement.extended_resource_toleration,
-            ..Tolerance::default()
-        };
+        let own = self.pods.pod.spec.tolerations.iter().chain(added).chain(class).cloned();
+        let of_cluster = self.context.policy.spec.placement.added_tolerations.iter().map(Into::into);
+        let tolerance =
+            self.tolerance_with(own.chain(of_cluster).collect(), &self.pods.requests(self.context.view));
         let labels =
             flavors.iter().flat_map(|flavor| Selector::of_labels(&flavor.node_labels).0).map(Test::Label);
         let tests = labels.chain([Test::Taints(tolerance)]);
@@ -163,7 +162,7 @@ impl<'a> Demand<'a> {
         self.constraints.iter().filter_map(Constraint::certain)
     }
 
-    pub(super) fn tolerance(&self) -> Option<&Tolerance> {
+    pub(crate) fn tolerance(&self) -> Option<&Tolerance> {
         self.constraints.iter().find_map(|constraint| match &constraint.test {
             Test::Taints(tolerance) => Some(tolerance),
             _ => None,
@@ -262,30 +261,30 @@ impl<'a> Demand<'a> {
         let (context, pods) = (self.context, self.pods);
         let requests = pods.requests(context.view);
         if let Some(tolerations) = cluster_defaults::tolerations(context, pods) {
-            let awaits_admission = cluster_defaults::awaits_admission(context, pods);
-            // The toleration is added even for an amount of zero.
-            let devices = requests.iter().filter(|(name, _)| awaits_admission && name.contains('/'));
-            let selects = |key: &&str| {
-                awaits_admission
-                    && self
-                        .constraints
-                        .iter()
-                        .flat_map(Constraint::requirements)
-                        .any(|label| label.key == *key)
-            };
-            let tolerance = Tolerance {
-                tolerations,
-                devices: devices.map(|(name, _)| name.to_owned()).collect(),
-                tolerates_devices: context.policy.spec.placement.extended_resource_toleration,
-                selected: TOLERATED_ON_GKE.into_iter().filter(selects).collect(),
-                skips_scheduler: self.skips_scheduler(),
-            };
+            let tolerance = self.tolerance_with(tolerations, &requests);
             self.constraints.push(Constraint::new(Test::Taints(tolerance), "spec.tolerations"));
         }
         let asked = requests.iter().filter(|(_, amount)| amount.thousandths() > 0);
         for (name, amount) in asked.filter(|(name, _)| cluster_defaults::is_from_allocatable(context, name)) {
             self.constraints
                 .push(Constraint::new(Test::Resource(name.to_owned(), *amount), "spec.containers"));
+        }
+    }
+
+    fn tolerance_with(&self, tolerations: Vec<Toleration>, requests: &Resources) -> Tolerance {
+        let awaits_admission = cluster_defaults::awaits_admission(self.context, self.pods);
+        // The toleration is added even for an amount of zero.
+        let devices = requests.iter().filter(|(name, _)| awaits_admission && name.contains('/'));
+        let selects = |key: &&str| {
+            awaits_admission
+                && self.constraints.iter().flat_map(Constraint::requirements).any(|label| label.key == *key)
+        };
+        Tolerance {
+            tolerations,
+            devices: devices.map(|(name, _)| name.to_owned()).collect(),
+            tolerates_devices: self.context.policy.spec.placement.extended_resource_toleration,
+            selected: TOLERATED_ON_GKE.into_iter().filter(selects).collect(),
+            skips_scheduler: self.skips_scheduler(),
         }
     }
 

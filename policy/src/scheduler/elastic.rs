@@ -113,5 +113,8 @@ fn is_the_providers(key: &str) -> bool {
         || domain.starts_with("node-restriction.")
         || key == COMPUTE_CLASS_LABEL;
     domain.starts_with("topology.")
-        || !is_the_operators && PROVIDERS_DOMAINS.iter().any(|known| domain.ends_with(known))
+        || !is_the_operators
+            && PROVIDERS_DOMAINS.iter().any(|known| {
+                domain.strip_suffix(known).is_some_and(|head| head.is_empty() || head.ends_with('.'))
+            })
 }

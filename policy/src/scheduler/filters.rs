@@ -77,7 +77,7 @@ impl<'d, 'a> Filters<'d, 'a> {
     }
 
     pub(super) fn with_devices(self) -> Self {
-        Self { devices: Devices::prepare(self.demand), ..self }
+        Self { devices: Devices::prepare(self.demand, self.state), ..self }
     }
 
     /// What keeps one such pod off an eligible node, once it has preempted those below `least_priority` but for `spared`.

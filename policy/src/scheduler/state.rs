@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use placegate_k8s::{Quantity, Selector};
-use placegate_model::objects::RunningPod;
+use placegate_model::objects::{ResourceClaim, RunningPod};
 use placegate_model::{NamedPod, NodeLoad, Plan, Tie};
 
 use crate::context::Context;
@@ -137,6 +137,11 @@ impl<'a> State<'a> {
     }
 
     /// A claim gives its devices back once all its pods have gone.
+    pub(super) fn has_released(&self, namespace: &str, claim: &ResourceClaim) -> bool {
+        let has_gone = |name: &String| self.moved.get(&(namespace, name.as_str())) == Some(&None);
+        !claim.reserved_for.is_empty() && claim.reserved_for.iter().all(has_gone)
+    }
+
     pub(super) fn has_allocated(&self, device: &str) -> bool {
         let mut claims = self.view.claims_holding(device).filter(|_| matches!(self.base, Base::Running));
         self.claimed.contains(device)

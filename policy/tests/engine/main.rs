@@ -19,5 +19,6 @@ mod queue;
 mod recorded_scheduler;
 mod room;
 mod scenarios;
+mod schedules;
 mod support;
 mod verdicts;

@@ -29,7 +29,42 @@ impl PriorityPolicy {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PreemptionPolicy {
+    Default,
+    /// The pods inside preempt none outside. It is not inherited.
+    Fence,
+    /// The pods inside are never preempted.
+    Disabled,
+}
+
+impl PreemptionPolicy {
+    pub(crate) fn read(properties: &TextMap) -> Option<Self> {
+        Some(match properties.get("preemption.policy")?.value.to_lowercase().as_str() {
+            "fence" => Self::Fence,
+            "disabled" => Self::Disabled,
+            _ => Self::Default,
+        })
+    }
+}
+
 impl Tree {
+    /// Whether the configuration lets the pods of one leaf preempt those of another, priorities aside.
+    pub fn lets_preempt(&self, path: &str, victim: &str) -> bool {
+        let policies = |leaf: &str| {
+            let nearest = self.nearest(leaf);
+            let made = nearest
+                .filter(|queue| queue.path != leaf)
+                .map(|queue| (leaf.to_owned(), queue.template.preemption));
+            let configured = nearest.into_iter().flat_map(|queue| self.lineage(queue));
+            made.into_iter().chain(configured.map(|queue| (queue.path.clone(), queue.shape.preemption)))
+        };
+        self.preempts
+            && policies(victim).find_map(|(_, policy)| policy) != Some(PreemptionPolicy::Disabled)
+            && policies(path)
+                .all(|(queue, policy)| policy != Some(PreemptionPolicy::Fence) || is_within(victim, &queue))
+    }
+
     /// A queue with a guarantee, whose pods of the `ordinary` priority could preempt their equals in the leaf at
     /// `path`, and cannot preempt a pod there of this `priority`.
     pub fn denied_its_guarantee(&self, path: &str, priority: i64, ordinary: i64) -> Option<&str> {

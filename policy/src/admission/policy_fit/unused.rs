@@ -59,10 +59,10 @@ fn names_lasting_workloads(applies_to: &Match) -> bool {
 fn has_no_namespace(context: &Context, applies_to: &Match) -> bool {
     let fits = |(name, namespace): (&str, &Namespace)| {
         applies_to.namespaces.as_ref().is_none_or(|globs| globs.matches(name))
-            && applies_to.namespace_selector.as_ref().is_none_or(|selector| {
-                selector.0.matches(&namespace.labels)
-                    || context.namespace_matches(name, &selector.0) == Truth::Yes
-            })
+            && applies_to
+                .namespace_selector
+                .as_ref()
+                .is_none_or(|selector| selector.0.matches(&namespace.labels))
     };
     let is_limited = applies_to.namespaces.is_some() || applies_to.namespace_selector.is_some();
     // A few Namespace manifests beside a policy are no list of them all.

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use placegate_k8s::{Meta, Truth};
 use placegate_model::Kind;
-use placegate_model::objects::Claim;
 use placegate_proxy::{AcmeClient, Data, Objects, Proxy, Undecided};
 
 use crate::context::Context;
@@ -95,10 +94,5 @@ impl Objects for InNamespace<'_> {
         static EMPTY: LazyLock<Data> = LazyLock::new(Data::new);
         let config_map = self.view.whole(Kind::ConfigMap, self.namespace, name)?;
         Some(config_map["data"].as_object().unwrap_or(&EMPTY))
-    }
-
-    fn is_read_write_many(&self, claim: &str) -> Option<bool> {
-        let claim = self.view.get::<Claim>(self.namespace, claim).found()?;
-        Some(claim.spec.has_access_mode("ReadWriteMany"))
     }
 }

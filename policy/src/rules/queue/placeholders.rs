@@ -42,7 +42,8 @@ fn template(case: &Case, group: &TaskGroup) -> Option<PodSet<'static>> {
 fn homeless(case: &Case, group: &TaskGroup, set: &PodSet, demand: &Demand) -> Option<Finding> {
     let (pods, pins) = (case.pods, case.pins());
     let takes = |node: &Node| {
-        pins.terms.iter().all(|pin| matches_term(node, &pin.term)) && !lacks_toleration(node, pods, set)
+        pins.terms.iter().all(|pin| matches_term(node, &pin.term))
+            && (demand.tolerance().is_some() || !lacks_toleration(node, pods, set))
     };
     let wanted = group.members.unsigned_abs();
     let room = room_when_empty(demand, &demand.limits_and_size(Revisions::One), wanted, takes);
@@ -67,7 +68,7 @@ fn crowded(case: &Case, gang: &Gang) -> Finding {
         .exceeding("room for all groups", gang.members.unsigned_abs())
 }
 
-/// A toleration that the pod had to write out is one that the cluster does not add.
+/// Where the cluster's own tolerations are not known, one that the pod had to write out is taken to be none of them.
 fn lacks_toleration(node: &Node, pods: Pods, placeholders: &PodSet) -> bool {
     node.taints.iter().any(|taint| {
         let tolerates =

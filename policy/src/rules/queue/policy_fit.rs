@@ -68,7 +68,7 @@ fn unfenced(scheduler: Scheduler, queues: &Queues, entry: &PriorityEntry, path: 
     let value_of =
         |entry: &PriorityEntry| Some(context.view.peek::<PriorityClass>("", &entry.class_name)?.value);
     let for_all =
-        context.policy.spec.priority.iter().find(|entry| entry.applies_to.is_for_all()).and_then(value_of);
+        context.policy.spec.priority.iter().find(|entry| entry.applies_to.is_empty()).and_then(value_of);
     let by_default = || context.view.each::<PriorityClass>("").find(|(_, class)| class.global_default);
     let (value, ordinary) = (value_of(entry)?, for_all.or_else(|| Some(by_default()?.1.value)).unwrap_or(0));
     let overlapping = members.iter().filter(|member| may_overlap(&member.applies_to, &entry.applies_to));

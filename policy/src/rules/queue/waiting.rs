@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use placegate_model::objects::RunningPod;
+use placegate_model::objects::{Node, RunningPod};
 use placegate_yunikorn::carriers::SCHEDULER;
 use placegate_yunikorn::{Amounts, Bound, Load, Loads, User, is_within};
 
@@ -13,6 +13,7 @@ use super::{destination, quota};
 use crate::facts::Report;
 use crate::findings::{Cause, Code, RuleName, counted, first_few};
 use crate::rules::case::Case;
+use crate::scheduler::{Obstacle, preempt};
 
 /// What has a node, and so counts against the queues.
 struct Running<'a> {
@@ -42,21 +43,51 @@ pub(crate) fn causes(case: &Case) -> Vec<Cause> {
     })
 }
 
-/// For a pod that finds no room: whether YuniKorn may preempt other queues' pods for it.
-pub(crate) fn may_take_back_its_guarantee(case: &Case) -> bool {
-    let borrowers = case.context.view.read_log().under(RuleName::Queue, || with_route(case, borrowers)).value;
-    borrowers.is_some_and(|borrowers| borrowers.iter().any(|(_, outranks)| !outranks))
+/// A queue that is beyond its guarantee, and whose pods the configuration lets the waiting one preempt.
+struct Borrower {
+    queue: String,
+    used: Amounts,
+    outranks: bool,
 }
 
-/// For a pod that finds no room: that its queue's guarantee does not help it, because of priorities.
-pub(crate) fn outranked(case: &Case) -> Option<Cause> {
+/// For `wanted` pods that these obstacles keep out: whether YuniKorn may preempt other queues' pods for them all.
+pub(crate) fn may_take_back_its_guarantee(case: &Case, wanted: u32, blocked: &[(&Node, Obstacle)]) -> bool {
+    let of_new_pods =
+        |route: &Route| borrowers(route, wanted.saturating_sub(case.running().values().sum()).max(1));
+    let borrowers =
+        case.context.view.read_log().under(RuleName::Queue, || with_route(case, of_new_pods)).value;
+    let mut lent = Amounts::default();
+    for borrower in borrowers.iter().flatten().filter(|borrower| !borrower.outranks) {
+        lent.add(&borrower.used, 1);
+    }
+    let would_do = |(_, obstacle): &(_, Obstacle)| match obstacle {
+        Obstacle::Resource { name, asked, free } => {
+            Amounts::of_pod(&[(name.to_string(), asked.less(*free))].into_iter().collect())
+                .more_than(&lent)
+                .is_empty()
+        }
+        _ => true,
+    };
+    !lent.is_zero() && (blocked.is_empty() || blocked.iter().any(would_do))
+}
+
+/// For a pod that finds no room: what its queue's guarantee does for it.
+pub(crate) fn of_its_guarantee(case: &Case) -> Option<Cause> {
     with_route(case, |route| {
-        let borrowers =
-            borrowers(route).filter(|all| !all.is_empty() && all.iter().all(|(_, outranks)| *outranks))?;
+        let (keeping, yielding): (Vec<_>, Vec<_>) =
+            borrowers(route, 1)?.into_iter().partition(|one| one.outranks);
+        let named = |all: &[Borrower]| first_few(&all.iter().map(|one| &one.queue).collect::<Vec<_>>());
+        let lead = format!("{} is below its guarantee", route.reached()?);
+        if !yielding.is_empty() {
+            let message =
+                format!("{lead}, so YuniKorn may preempt pods of {} for this one", named(&yielding));
+            let help = "Wait for the queue's preemption.delay, which is 30 seconds by default.";
+            return Some(Cause::new(Code::NoRoomNow, message, help));
+        }
+        keeping.first()?;
         let message = format!(
-            "{} is below its guarantee, but cannot take it back: the pods that borrow it, in {}, have a higher priority than this one's {}",
-            route.reached()?,
-            first_few(&borrowers.into_iter().map(|(queue, _)| queue).collect::<Vec<_>>()),
+            "{lead}, but cannot take it back: the pods that borrow it, in {}, have a higher priority than this one's {}",
+            named(&keeping),
             priority_of(route)
         );
         let help = "Give the pod a higher class, or ask an operator to set priority.policy: fence on the borrowers' queues.";
@@ -68,10 +99,12 @@ fn priority_of(route: &Route) -> i32 {
     route.pods.priority(route.scheduler.context.view).unwrap_or(0)
 }
 
-/// If the pod is within its queue's guarantee: the queues that are beyond theirs, and whether their pods outrank it.
-fn borrowers(route: &Route) -> Option<Vec<(String, bool)>> {
+/// `None` unless this many more pods may preempt, and are within their queue's guarantee.
+fn borrowers(route: &Route, count: u32) -> Option<Vec<Borrower>> {
     let (scheduler, queue, size) = (route.scheduler, route.reached()?, route.pod_size());
-    let tree = scheduler.tree?;
+    let tree = scheduler
+        .tree
+        .filter(|_| route.pods.preempts_below(scheduler.context.view) != Some(preempt::NONE))?;
     let mut owed = tree.guaranteed(queue, &route.allotment());
     owed.retain(|resource| size.resources().any(|asked| asked == resource));
     owed.resources().next()?;
@@ -81,14 +114,14 @@ fn borrowers(route: &Route) -> Option<Vec<(String, bool)>> {
     };
     let (loads, mut borrowers) = (loads::known(scheduler)?, Vec::new());
     let mut wanted = loads.of(queue).used;
-    wanted.add(&size, 1);
+    wanted.add(&size, count.into());
     (!beyond(wanted, &owed)).then_some(())?;
     for (other, load) in &loads.0 {
         let guaranteed = tree.guaranteed(other, &scheduler.queues()?.allotment(other, None, false));
-        if other != queue && beyond(load.used.clone(), &guaranteed) {
+        if other != queue && tree.lets_preempt(queue, other) && beyond(load.used.clone(), &guaranteed) {
             let outranks =
                 tree.outranks((other, load.lowest_priority?.into()), (queue, priority_of(route).into()));
-            borrowers.push((other.clone(), outranks));
+            borrowers.push(Borrower { queue: other.clone(), used: load.used.clone(), outranks });
         }
     }
     Some(borrowers)

@@ -1,7 +1,7 @@
 //! What keeps a rollout from adding the pods that it must have before it takes any away.
 
 use placegate_k8s::HOSTNAME_LABEL;
-use placegate_model::Strategy;
+use placegate_model::{Rolling, Strategy};
 
 use crate::findings::{Code, Finding, counted};
 use crate::resource_quota;
@@ -25,6 +25,33 @@ pub(super) struct Surge<'c, 'a> {
 
 pub(super) fn has_fixed_nodes(case: &Case) -> bool {
     !is_inventory_open(case.context) && case.context.view.nodes().is_some()
+}
+
+/// Pods that are missing already can use up `maxUnavailable`, and then this rollout too must add a pod first.
+pub(super) fn with_pods_missing(case: &Case, rolling: &Rolling) -> Option<Finding> {
+    let (context, workload, replicas) = (case.context, case.pods.workload, case.pods.count);
+    context.old.filter(|old| !old.has_templates_of(workload) && has_fixed_nodes(case))?;
+    let kept = replicas.checked_sub(rolling.unavailable(replicas).try_into().ok()?)?;
+    let own = context.view.pods_of(workload.kind, &workload.namespace, &workload.meta.name);
+    let placed: Vec<_> = own.iter().filter(|(.., pod)| pod.lasting_node().is_some()).collect();
+    // One that is not ready can go at once, and leaves its room.
+    (placed.len() <= kept as usize && placed.iter().all(|(.., pod)| pod.is_ready)).then_some(())?;
+    let demand = case.demand();
+    let room_with = |own, revisions, wanted| {
+        place(demand, Scenario::Running(own), &demand.limits_and_size(revisions), wanted)
+    };
+    let room = room_with(OwnPods::Stay, Revisions::Two, kept + 1).filter(|room| room.pods <= kept)?;
+    // If the new pods would not fit even by themselves, the placement rule says so.
+    room_with(OwnPods::Go, Revisions::One, replicas).filter(|alone| alone.pods == replicas)?;
+    let message = format!(
+        "this rollout may take no pod away until {} are ready, but beside the old ones there is room for only {}{}",
+        kept + 1,
+        room.pods,
+        room.reasons(context)
+    );
+    let help = format!("Delete an old pod, raise {}.maxUnavailable, or make room.", rolling.path);
+    (!may_take_back_its_guarantee(case, kept + 1, &room.blocked))
+        .then(|| Finding::new(Code::RolloutStalls, rolling.path, message, help))
 }
 
 impl<'c, 'a> Surge<'c, 'a> {
@@ -118,15 +145,19 @@ impl<'c, 'a> Surge<'c, 'a> {
         let (case, demand) = (self.case, self.case.demand());
         has_fixed_nodes(case).then_some(())?;
         let limits = demand.limits_and_size(Revisions::Two);
-        let (room, reasons) = match place(demand, Scenario::Running(OwnPods::Stay), &limits, self.total) {
-            Some(room) => (room.pods, room.reasons(case.context)),
-            None => (
-                room_when_empty(demand, &limits, self.total, |node| demand.unavailability(node).is_none()),
-                String::new(),
-            ),
-        };
+        let (room, reasons, blocked) =
+            match place(demand, Scenario::Running(OwnPods::Stay), &limits, self.total) {
+                Some(room) => (room.pods, room.reasons(case.context), room.blocked),
+                None => (
+                    room_when_empty(demand, &limits, self.total, |node| {
+                        demand.unavailability(node).is_none()
+                    }),
+                    String::new(),
+                    Vec::new(),
+                ),
+            };
         let cause = format!("the available nodes have room now for only {}{reasons}", counted(room, "pod"));
-        (self.is_short(room) && !may_take_back_its_guarantee(case))
+        (self.is_short(room) && !may_take_back_its_guarantee(case, self.total, &blocked))
             .then(|| self.finding(&cause, "make room first"))
     }
 

@@ -36,9 +36,12 @@ pub(crate) struct Devices<'a> {
 
 impl<'a> Devices<'a> {
     /// `None` if the pod asks for no device, or the facts cannot tell.
-    pub(super) fn prepare(demand: &Demand<'a>) -> Option<Self> {
+    pub(super) fn prepare(demand: &Demand<'a>, state: &State) -> Option<Self> {
         let view = demand.context.view;
-        let (claims, missing) = claims_of(view, demand.pods);
+        let (mut claims, missing) = claims_of(view, demand.pods);
+        for claim in &mut claims {
+            claim.allocated.take_if(|allocated| state.has_released(demand.pods.namespace(), allocated));
+        }
         if let Some((_, lookup)) = missing.first() {
             view.not_checked(format!("{QUESTION}, since {lookup} is not known"));
         } else if !claims.is_empty() && view.knows_all(Kind::ResourceSlice, "") {

@@ -144,7 +144,10 @@ impl<'a> Search<'_, 'a> {
         }
         // The first of the pods that seek each other may go anywhere.
         let is_first = companions.values().all(BTreeMap::is_empty)
-            && selectors.iter().all(|selector| pods.may_be_sought_by(selector));
+            && selectors.iter().all(|selector| pods.may_be_sought_by(selector))
+            && terms
+                .iter()
+                .all(|term| pods.is_in_namespaces_of(&self.demand.context.quiet(), term) != Truth::No);
         (!is_first).then_some(companions)
     }
 }

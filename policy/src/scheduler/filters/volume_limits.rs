@@ -1,5 +1,6 @@
 //! `NodeVolumeLimits`: whether a node runs a volume's CSI driver, and may attach one more of its volumes.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use placegate_k8s::{ClaimSpec, Release};
@@ -10,7 +11,7 @@ use super::volume_binding::class_of;
 use crate::facts::View;
 use crate::scheduler::demand::Demand;
 use crate::scheduler::obstacle::Obstacle;
-use crate::scheduler::state::Staying;
+use crate::scheduler::state::{Resident, Staying};
 
 const HONOURS_BARRED_NODES: Release = Release(37);
 
@@ -22,7 +23,7 @@ pub(crate) struct VolumeLimits<'a> {
 #[derive(Default)]
 struct Wanted<'a> {
     /// The namespace and name of each claim that all the pods share.
-    shared: BTreeSet<(&'a str, &'a str)>,
+    shared: BTreeSet<(&'a str, Cow<'a, str>)>,
     /// How many volumes each pod has to itself.
     each: u32,
 }
@@ -35,7 +36,7 @@ impl<'a> VolumeLimits<'a> {
         let mut by_driver = BTreeMap::<_, Wanted>::new();
         for name in set.pod.spec.claim_names() {
             if let Some(driver) = driver_of_claim(view, namespace, name) {
-                by_driver.entry(driver).or_default().shared.insert((namespace, name));
+                by_driver.entry(driver).or_default().shared.insert((namespace, name.into()));
             }
         }
         let ephemeral = set
@@ -62,9 +63,10 @@ impl<'a> VolumeLimits<'a> {
                     None if self.bars_other_nodes(driver) => return Err(Obstacle::NoDriver { driver }),
                     _ => continue,
                 };
-            let claims = staying
-                .residents()
-                .flat_map(|other| other.pod.claims.iter().map(move |name| (other.namespace, name.as_str())));
+            let claims = staying.residents().flat_map(|Resident { namespace, name, pod, .. }| {
+                let own = pod.ephemeral_volumes.iter().map(move |volume| format!("{name}-{volume}").into());
+                pod.claims.iter().map(Cow::from).chain(own).map(move |claim| (namespace, claim))
+            });
             let attached: BTreeSet<_> = claims
                 .filter(|(namespace, name)| driver_of_claim(view, namespace, name) == Some(driver))
                 .collect();

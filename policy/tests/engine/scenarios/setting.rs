@@ -24,6 +24,7 @@ pub(super) struct Given {
     user: Option<String>,
     groups: Vec<String>,
     by: Asker,
+    published: bool,
     scope: Option<String>,
     complete: Vec<String>,
     unknown: Vec<String>,
@@ -101,7 +102,11 @@ impl Setting {
             },
             user: self.user.as_ref(),
             from_api_server: is_server,
-            audience: if is_server { Audience::Namespace } else { Audience::FactsOwner },
+            audience: if is_server || self.given.published {
+                Audience::Namespace
+            } else {
+                Audience::FactsOwner
+            },
             scope: match self.given.scope.as_deref() {
                 None => Scope::AllRules,
                 Some("acme") => Scope::AcmeOnly,

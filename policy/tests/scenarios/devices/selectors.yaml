@@ -153,3 +153,25 @@ cases:
         spec: {selectors: [{times: 4, of: {cel: {expression: "!device.attributes['gpu.io'].model.matches('^x#')"}}}]}
     findings: []
     notChecked: []
+---
+by: server
+facts:
+  - {Node: a}
+  - {DeviceClass: gpu}
+  - {ResourceSlice: a, spec: {driver: gpu.io, nodeName: a, pool: {name: a, resourceSliceCount: 1}, devices: [{name: card, attributes: {model: {string: l4}}}]}}
+object: {Pod: web, pod: {resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}]}}
+cases:
+  a selector finds a domain of which it names no attribute:
+    facts:
+      - ResourceClaimTemplate: gpu
+        spec: {spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu, selectors: [{cel: {expression:
+          "'gpu.io' in(device.attributes) && !('gpu.io' in(device.capacity))"}}]}}]}}}
+    findings: []
+  of several alternatives, the one that comes nearest is described:
+    facts:
+      - ResourceClaimTemplate: gpu
+        spec: {spec: {devices: {requests: [{name: gpu, firstAvailable: [
+          {name: large, deviceClassName: gpu, selectors: [{cel: {expression: "device.attributes['gpu.io'].model == 'h100'"}}]},
+          {name: small, deviceClassName: gpu, count: 2, selectors: [{cel: {expression: "device.attributes['gpu.io'].model == 'l4'"}}]}]}]}}}
+      - {ResourceSlice: more, spec: {driver: gpu.io, nodeName: a, pool: {name: more, resourceSliceCount: 1}, devices: [{name: card, attributes: {model: {string: t4}}}]}}
+    findings: [W_DEVICE_UNAVAILABLE | needs 2 devices | more than 1 that meet its selectors]

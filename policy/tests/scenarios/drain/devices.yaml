@@ -39,3 +39,28 @@ cases:
           allocation: {devices: {results: [{request: gpu, driver: gpu.example.com, pool: fabric, device: one}]}}
           reservedFor: [{resource: pods, name: web, uid: web}]
     landings: ["web On | node: b,"]
+---
+by: live
+drain: [a]
+facts:
+  - {Node: a}
+  - {Node: b}
+  - {DeviceClass: gpu}
+  - {ResourceSlice: a, spec: {driver: gpu.io, nodeName: a, pool: {name: a, resourceSliceCount: 1}, devices: [{name: card, attributes: {model: {string: l4}}}]}}
+  - {ResourceSlice: b, spec: {driver: gpu.io, nodeName: b, pool: {name: b, resourceSliceCount: 1}, devices: [{name: card}]}}
+  - {Pod: web, node: a, pod: {resourceClaims: [{name: gpu, resourceClaimName: gpu}]}}
+cases:
+  a named claim is allocated anew once its last pod has gone:
+    facts:
+      - &claim
+        ResourceClaim: gpu
+        spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu}}]}}
+        status:
+          allocation: &on-a
+            devices: {results: [{request: gpu, driver: gpu.io, pool: a, device: card}]}
+            nodeSelector: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [a]}]}]}
+          reservedFor: [{resource: pods, name: web, uid: web}]
+    landings: ['web On { node: b']
+  but not while it is reserved for another:
+    facts: [{<<: *claim, status: {allocation: *on-a, reservedFor: [{resource: pods, name: web, uid: web}, {resource: pods, name: agent, uid: agent}]}}]
+    landings: [web NoRoom | b does not reach]

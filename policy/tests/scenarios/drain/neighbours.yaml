@@ -49,3 +49,15 @@ cases:
   the first of the pods that seek each other goes anywhere, and the next one joins it:
     facts: [{Node: c}, {<<: *follower, Pod: "shop/cache-#", times: 2, labels: {app: cache}, requests: {cpu: 1}}]
     landings: ["cache-0 On | node: b,", "cache-1 On | node: b,"]
+---
+by: live
+drain: [a]
+facts: [{Node: a}, {Node: b}]
+cases:
+  a pod that seeks its own labels in another namespace is not the first of its kind:
+    facts:
+      - Pod: shop/web
+        node: a
+        pod: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+          {topologyKey: kubernetes.io/hostname, namespaces: [other], labelSelector: {matchLabels: {app: web}}}]}}}
+    landings: [web NoRoom | no pod that the affinity asks for]

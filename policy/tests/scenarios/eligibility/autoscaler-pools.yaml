@@ -63,3 +63,9 @@ cases:
   it has no bearing on a pod that selects another class:
     object: {pod: {nodeSelector: {cloud.google.com/compute-class: cheap}}}
     findings: [W_PLACEMENT_UNAVAILABLE | an autoscaler may add such nodes | !ComputeClass fast]
+---
+facts: [{Node: a}, {NodePool: burst, apiVersion: karpenter.sh/v1, spec: {template: {spec: {requirements: []}}}}]
+cases:
+  a domain that only ends like a provider's is the operator's:
+    object: {Pod: web, pod: {nodeSelector: {cluster.x-k8s.io/pool: burst}}}
+    findings: [W_PLACEMENT_UNAVAILABLE | NodePool burst]

@@ -31,3 +31,20 @@ cases:
     facts: [*gpus]
     object: *gpu
     findings: []
+---
+by: server
+facts:
+  - {Node: b, labels: {pool: spot}, spec: {taints: [{key: spot, effect: NoSchedule}]}}
+  - {LocalQueue: batch, spec: {clusterQueue: batch}}
+  - ClusterQueue: batch
+    spec:
+      namespaceSelector: {}
+      resourceGroups: [{coveredResources: [cpu], flavors: [{name: main, resources: [{name: cpu, nominalQuota: 8}]}]}]
+  - {ResourceFlavor: main, spec: {nodeLabels: {pool: spot}}}
+object: {Job: load, requests: {cpu: 1}, metadata: {labels: {kueue.x-k8s.io/queue-name: batch}}, spec: {suspend: true}}
+cases:
+  a flavor's only node has a taint that the pod does not tolerate:
+    findings: [W_PLACEMENT_UNAVAILABLE]
+  a toleration that the cluster adds counts:
+    policy: {placement: {addedTolerations: [{key: spot}]}}
+    findings: []

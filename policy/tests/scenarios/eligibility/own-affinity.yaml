@@ -124,3 +124,17 @@ cases:
               - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}
     old: {pod: null, container: {ports: [{containerPort: 80, hostPort: 80}]}}
     verdict: {allowed: false}
+---
+facts: [{Node: a}]
+object: {StatefulSet: web, replicas: 2}
+cases:
+  pods that shun only other revisions share a node:
+    object:
+      pod: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+        {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}, mismatchLabelKeys: [controller-revision-hash]}]}}}
+    findings: []
+  pods that shun every other pod do not:
+    object:
+      pod: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+        {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}, mismatchLabelKeys: [apps.kubernetes.io/pod-index]}]}}}
+    findings: [E_PLACEMENT_UNSATISFIABLE]

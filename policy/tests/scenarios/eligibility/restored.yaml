@@ -70,3 +70,13 @@ cases:
   a pod without it is not:
     object: {Pod: agent-abcde}
     admitted: {spec: {priorityClassName: null}}
+---
+facts: [{Node: a}, {Node: b}]
+policy: {placement: {pins: [{match: {names: [a-long-release-name-kube-prometheus-stack-operator]}, node: a}]}}
+cases:
+  a pod whose name was cut short still belongs to its Deployment:
+    object:
+      Pod: a-long-release-name-kube-prometheus-stack-operator-5d4f8b7abcde
+      labels: {pod-template-hash: 5d4f8b7c9d}
+      metadata: {generateName: a-long-release-name-kube-prometheus-stack-operator-5d4f8b7c9d-}
+    explained: [{eligible: [a]}]

@@ -36,3 +36,13 @@ cases:
   a pod without the annotation does not get one, since YuniKorn then reads the class:
     object: {annotations: {yunikorn.apache.org/allow-preemption: null}}
     admitted: {metadata: {annotations: {yunikorn.apache.org/allow-preemption: null}}}
+---
+by: server
+facts: [{Node: a}, {PriorityClass: standard, value: 10}]
+object: {Deployment: web, pod: {priorityClassName: gone}}
+cases:
+  a missing class is reported once, by the priority rule where that runs:
+    policy: {priority: [{className: standard}]}
+    findings: [W_PRIORITY_CLASS_MISSING]
+  and else by the placement rule:
+    findings: [W_POD_REJECTED]

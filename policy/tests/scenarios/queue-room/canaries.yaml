@@ -58,3 +58,14 @@ cases:
     facts: [{Node: a, allocatable: {cpu: 8}}]
     object: {labels: {queue: root.eight}, spec: *static}
     findings: []
+  the old pods and the new ones are each rounded up:
+    facts: [*five]
+    object: {spec: {strategy: {canary: {steps: [{setWeight: 20}, {setWeight: 40}, {setWeight: 60}, {setWeight: 80}]}}}}
+    findings: [W_ROLLOUT_STALLS | needs 6, W_QUEUE_TOTAL | must add 2 pods]
+  weights are shares of maxTrafficWeight:
+    facts: [*five]
+    object:
+      spec:
+        strategy:
+          canary: {trafficRouting: {maxTrafficWeight: 1000}, steps: [{setWeight: 250}, {setWeight: 500}, {setWeight: 750}]}
+    findings: []

@@ -19,6 +19,12 @@ facts:
                   - {name: plain}
                   - {name: batch}
                   - {name: fenced, properties: {priority.policy: fence}}
+                  - name: safe
+                    properties: {preemption.policy: disabled}
+                    queues: [{name: kept}, {name: open, properties: {preemption.policy: default}}]
+                  - name: walled
+                    properties: {preemption.policy: fence}
+                    queues: [{name: owed, resources: {guaranteed: {vcore: 2}}}, {name: batch}]
 object: {Pod: shop/web, requests: {cpu: 2}, labels: {queue: root.owed}, pod: {schedulerName: yunikorn}}
 cases:
   a high priority alone makes no room on a full node, at admission and afterwards:
@@ -41,6 +47,46 @@ cases:
   a pod within its queue's guarantee gets no warning while another queue borrows:
     facts: [*borrower]
     findings: []
+    causes: [1. W_NO_ROOM_NOW | root.owed is below its guarantee | may preempt pods of root.batch, 2. W_NO_ROOM_NOW]
+  unless it never preempts:
+    facts: [*borrower]
+    object: {pod: {preemptionPolicy: Never}}
+    findings: [W_NO_ROOM_NOW]
+  or the partition does not:
+    facts:
+      - *borrower
+      - ConfigMap: yunikorn/yunikorn-configs
+        data:
+          queues.yaml: |
+            partitions:
+              - preemption: {enabled: false}
+                placementrules: [{name: provided}]
+                queues: [{name: root, submitacl: '*', queues: [{name: owed, resources: {guaranteed: {vcore: 2}}}, {name: batch}]}]
+    findings: [W_NO_ROOM_NOW]
+  or the borrower's queue inherits that it is never preempted:
+    facts: [{<<: *borrower, labels: {queue: root.safe.kept, applicationId: batch}}]
+    findings: [W_NO_ROOM_NOW]
+  a queue can give that protection up:
+    facts: [{<<: *borrower, labels: {queue: root.safe.open, applicationId: batch}}]
+    findings: []
+  a queue behind a preemption fence takes nothing from outside it:
+    facts: [*borrower]
+    object: {labels: {queue: root.walled.owed}}
+    findings: [W_NO_ROOM_NOW]
+  but does from inside:
+    facts: [{<<: *borrower, labels: {queue: root.walled.batch, applicationId: batch}}]
+    object: {labels: {queue: root.walled.owed}}
+    findings: []
+  the borrowers must hold what is lacking:
+    facts: [{<<: *borrower, requests: {cpu: 100m}}, {Pod: other/plain, node: a, requests: {cpu: 3900m}}]
+    findings: [W_NO_ROOM_NOW]
+  which may be less than the pod asks for:
+    facts: [{<<: *borrower, requests: {cpu: 1}}, {Pod: other/plain, node: a, requests: {cpu: 2}}]
+    findings: []
+  all the replicas must be within the guarantee:
+    facts: [*borrower]
+    object: {Deployment: shop/web, replicas: 3, requests: {cpu: 1}, labels: {queue: root.owed}, spec: {strategy: {type: Recreate}}}
+    findings: [W_NO_ROOM_NOW | 0 of its 3 pods]
   the same pod in a queue with no guarantee is warned:
     facts: [*borrower]
     object: {labels: {queue: root.plain}}

@@ -138,3 +138,23 @@ cases:
     policy: {placement: {pins: [{match: {names: [etl]}, node: a, reason: licence}]}}
     object: *writers
     changes: [licence, licence, steered]
+---
+by: server
+policy: {yunikorn: {}}
+facts:
+  - {Node: a, allocatable: {nvidia.com/gpu: 1}, spec: {taints: [{key: nvidia.com/gpu, effect: NoSchedule}]}}
+  - ConfigMap: yunikorn/yunikorn-configs
+    data: {queues.yaml: "partitions: [{queues: [{name: root, submitacl: '*', queues: [{name: default, resources: {max: {nvidia.com/gpu: 4}}}]}]}]"}
+object:
+  Job: train
+  container: {resources: {limits: {nvidia.com/gpu: 1}}}
+  pod: {tolerations: [{key: nvidia.com/gpu, operator: Exists}]}
+  annotations:
+    yunikorn.apache.org/task-group-name: all
+    yunikorn.apache.org/task-groups: '[{"name": "all", "minMember": 1, "minResource": {"nvidia.com/gpu": "1"}}]'
+cases:
+  a placeholder does not have its pod's tolerations:
+    findings: [W_QUEUE_GANG | no node takes a placeholder]
+  but gets the one that the cluster adds for a device:
+    policy: {placement: {extendedResourceToleration: true}}
+    findings: []

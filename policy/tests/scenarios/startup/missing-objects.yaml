@@ -151,3 +151,13 @@ cases:
   the help offers a key that is spelt nearly the same:
     facts: [{Secret: shop/login, data: {passwords: cGFzcw==}}]
     findings: ["W_OBJECT_MISSING | no key password, | Did you mean passwords?"]
+---
+by: audit
+facts: [{Node: a}, {ServiceAccount: default}, {Secret: tokens}]
+object: {Deployment: web, container: {envFrom: [{secretRef: {name: token}}]}}
+cases:
+  whoever has read the Secrets is told of a similar name:
+    findings: [W_OBJECT_MISSING | tokens]
+  a report that the whole namespace reads is not:
+    published: true
+    findings: [W_OBJECT_MISSING | !tokens]

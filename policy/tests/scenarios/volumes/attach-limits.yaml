@@ -80,3 +80,19 @@ cases:
   the scheduler of 1.36 ignores the bar:
     facts: [{ClusterInfo: cluster, version: v1.36.4}]
     findings: []
+---
+by: server
+facts:
+  - {Node: a}
+  - {CSINode: a, spec: {drivers: [{name: disk.io, nodeID: a, allocatable: {count: 1}}]}}
+  - {StorageClass: disk, provisioner: disk.io, volumeBindingMode: WaitForFirstConsumer}
+  - {PersistentVolumeClaim: data, spec: {storageClassName: disk}}
+  - {PersistentVolumeClaim: cache-scratch, spec: {storageClassName: disk}}
+object: {Pod: web, pod: {volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}}
+cases:
+  a running pod's ephemeral volume takes an attachment:
+    facts: [{Pod: cache, node: a, pod: {volumes: [{name: scratch, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: disk}}}}]}}]
+    findings: [W_NO_ROOM_NOW | attaches at most 1 volume]
+  a claim that no pod uses takes none:
+    facts: [{Pod: cache, node: a}]
+    findings: []

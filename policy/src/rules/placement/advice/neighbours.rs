@@ -127,7 +127,7 @@ fn too_few_companions(
         planned += ceilings.fold(other.set.count, u32::max) as usize;
     }
     let (most, wanted) = (planned.max(running), case.wanted());
-    (most > 0 && most < wanted as usize && case.minds_a_missing(Kind::Deployment)).then(|| {
+    (most < wanted as usize && case.minds_a_missing(Kind::Deployment)).then(|| {
         let (key, sought) = (&term.topology_key, counted(most, "pod"));
         format!("its {wanted} pods keep apart over {key}, and each must join another pod there, but its affinity selects only {sought}")
     })

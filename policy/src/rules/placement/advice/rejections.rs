@@ -5,7 +5,9 @@ use placegate_model::objects::{PriorityClass, RuntimeClass};
 use placegate_model::{Hold, Lifetime, Runs};
 
 use super::limit_ranges;
+use crate::findings::RuleName;
 use crate::findings::{Code, Finding, counted};
+use crate::modes::mode_of;
 use crate::resource_quota;
 use crate::rules::case::Case;
 
@@ -45,9 +47,10 @@ pub(super) fn has_known_size(case: &Case, container: &Container) -> bool {
 fn missing_class(case: &Case) -> Option<Finding> {
     let spec = &case.pods.pod.spec;
     let (priority, runtime) = (&spec.priority_class_name, &spec.runtime_class_name);
-    // The priority rule speaks for the classes that the policy names.
-    let is_in_policy = case.context.policy.spec.priority.iter().any(|entry| entry.class_name == *priority);
-    let is_own = !priority.is_empty() && !SYSTEM_CLASSES.contains(&priority.as_str()) && !is_in_policy;
+    // Where the priority rule runs, it speaks for the class.
+    let is_own = !priority.is_empty()
+        && !SYSTEM_CLASSES.contains(&priority.as_str())
+        && mode_of(&case.context.quiet(), RuleName::Priority, case.pods).is_none();
     let (field, cause) = match is_own.then(|| case.missing::<PriorityClass>(priority)).flatten() {
         Some(cause) => ("spec.priorityClassName", cause),
         None if runtime.is_empty() => return None,

@@ -68,7 +68,15 @@ impl<'a> Selectors<'a> {
             return Some(Outcome::Unknown);
         };
         let values = device.values.iter().filter(|(name, _)| expression.may_read(name)).collect();
-        let traits = Traits { driver: &slice.driver, is_shareable: device.is_shareable, values };
+        let domains = device.values.iter().filter_map(|(name, value)| {
+            Some((name.split_once('/')?.0, matches!(value, DeviceValue::Capacity(_))))
+        });
+        let traits = Traits {
+            driver: &slice.driver,
+            is_shareable: device.is_shareable,
+            values,
+            domains: domains.collect(),
+        };
         if let Some(known) = outcomes.get(&traits) {
             return Some(*known);
         }

@@ -29,6 +29,8 @@ pub(super) struct Traits<'a> {
     pub(super) driver: &'a str,
     pub(super) is_shareable: bool,
     pub(super) values: Vec<&'a (String, DeviceValue)>,
+    /// Those of all its values, each with whether it is among the capacities.
+    pub(super) domains: BTreeSet<(&'a str, bool)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,8 +124,10 @@ fn nesting(tree: &mut IdedExpr, levels_left: u16) -> Option<usize> {
 
 fn device(traits: &Traits, absent: &BTreeSet<String>) -> Value {
     let by_domain = |of_capacities: bool| {
+        let own =
+            traits.domains.iter().filter(|(_, is_of)| *is_of == of_capacities).map(|(domain, _)| *domain);
         let mut domains: HashMap<&str, HashMap<&str, Value>> =
-            absent.iter().map(|domain| (domain.as_str(), HashMap::new())).collect();
+            absent.iter().map(String::as_str).chain(own).map(|domain| (domain, HashMap::new())).collect();
         for (qualified, value) in traits
             .values
             .iter()
@@ -249,7 +253,12 @@ mod tests {
         ];
         let expression = Expression::compile(text)?;
         let values = values.iter().filter(|(name, _)| expression.may_read(name)).collect();
-        Some(expression.evaluate(&Traits { driver: "gpu.x", is_shareable: false, values }))
+        Some(expression.evaluate(&Traits {
+            domains: BTreeSet::new(),
+            driver: "gpu.x",
+            is_shareable: false,
+            values,
+        }))
     }
 
     #[test]
