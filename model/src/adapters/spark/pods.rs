@@ -109,6 +109,11 @@ fn devices(settings: Settings) -> Vec<(String, Setting)> {
 
 fn add_placement(settings: Settings, set: &mut PodSet) -> Result<(), FieldError> {
     let object = settings.object;
+    if path::get(object, &settings.own("nodeSelector")).is_null()
+        && object["spec"]["nodeSelector"].is_object()
+    {
+        set.trace(NODE_SELECTOR, &settings.shared("nodeSelector"));
+    }
     add_confs(settings, set, NODE_SELECTOR, "spark.kubernetes.node.selector.");
     set.add_entries(NODE_SELECTOR, object, &settings.shared("nodeSelector"))?;
     add_confs(settings, set, NODE_SELECTOR, "spark.kubernetes.ROLE.node.selector.");

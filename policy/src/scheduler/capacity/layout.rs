@@ -58,7 +58,12 @@ pub(super) fn each_domain<'a>(places: &[Place<'a>], key: &str) -> impl Iterator<
 fn domains(places: &[Place], key: &str, counts: impl Fn(&Place) -> bool) -> Vec<Domain> {
     let value_of = |place| shared_value(place, key).filter(|_| counts(place));
     let mut numbers_and_sizes = HashMap::<&str, (usize, u64)>::new();
-    for place in places {
+    // The parts of a group all stand for one node, and do not share its name.
+    let mut named = BTreeSet::new();
+    for place in places
+        .iter()
+        .filter(|place| !place.node.is_named_by(key) || place.size == 1 && named.insert(&place.node.name))
+    {
         let (Some(value), next) = (value_of(place), numbers_and_sizes.len()) else { continue };
         numbers_and_sizes.entry(value).or_insert((next, 0)).1 += u64::from(place.size);
     }

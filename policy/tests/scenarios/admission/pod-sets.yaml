@@ -52,3 +52,9 @@ cases:
   replicas beyond the gang still count, and only wait:
     object: {pod: {schedulingGroup: {podGroupName: pair}}}
     findings: [W_QUEUE_TOTAL at spec.replicas | the 3 pods, W_QUEUE_GANG]
+---
+facts: [{Node: a}]
+cases:
+  a selector that Spark's driver and executors share is blamed once, where it is written:
+    object: {SparkApplication: shop/etl, spec: {image: spark, nodeSelector: {disk: ssd}, driver: {}, executor: {}}}
+    findings: [E_PLACEMENT_UNSATISFIABLE at spec.nodeSelector | Widen spec.nodeSelector]

@@ -56,3 +56,17 @@ cases:
   one node that is large enough will do:
     facts: [{Node: b, allocatable: {cpu: 5}}, {Node: c, allocatable: {cpu: 2}}]
     findings: []
+---
+object:
+  Deployment: web
+  replicas: 2
+  pod:
+    affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [&own {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}}
+    topologySpreadConstraints: [{<<: *own, maxSkew: 1, whenUnsatisfiable: DoNotSchedule}]
+cases:
+  pods cannot both share a node and spread over two:
+    facts: [{Node: "n#", times: 2}]
+    findings: [E_PLACEMENT_UNSATISFIABLE]
+  or over three:
+    facts: [{Node: "n#", times: 3}]
+    findings: [E_PLACEMENT_UNSATISFIABLE]
