@@ -36,5 +36,5 @@ pub(crate) use limits::{Limit, Revisions};
 pub(crate) use obstacle::{Obstacle, Shortfall};
 pub use pins::PinState;
 pub(crate) use pins::{PIN_REASON_ANNOTATION, Pins};
-pub(crate) use place::{OwnPods, Scenario, place};
+pub(crate) use place::{OwnPods, Placement, Scenario, place};
 pub(crate) use state::{Resident, State};

@@ -57,6 +57,7 @@ fn what_works_without_the_gate_works_with_it() {
     }
     println!("{played} operations; {} seeds failed, and {unrepeated} more only once", failures.len());
     println!("{}", twins.tally);
+    assert!(!failures.is_empty() || twins.tally.is_enough(), "some property had nothing to check");
 
     let Some((seed, sequence, failure)) = failures.into_iter().min_by_key(|(_, done, _)| done.len()) else {
         return;

@@ -22,17 +22,14 @@ const PROPERTIES: &[(&str, Property)] = &[
     ("why names the scheduler's obstacle", why::names_the_obstacle),
 ];
 
-/// Each says that a pod will wait, or may.
-const ALARMS: [&str; 9] = [
+/// Each says that a pod will wait, or that the object which it waits for was not checked.
+const ALARMS: [&str; 6] = [
     "E_PLACEMENT_UNSATISFIABLE",
     "W_PLACEMENT_UNAVAILABLE",
     "W_NO_ROOM_NOW",
-    "W_NO_ROOM_PLANNED",
     "W_NEIGHBOUR_CONFLICT",
     "W_CLAIM_UNUSABLE",
-    "W_ROLLOUT_STALLS",
-    "placement: ",
-    "rollout: ",
+    "placement: a missing ",
 ];
 
 /// Enough for a retry by the scheduler, which is cheaper to wait for than to look into.
@@ -75,7 +72,10 @@ fn drain_goes_as_planned(twins: &mut Twins, step: &Step) -> Result<(), String> {
     let is_as_planned = |after: &State| {
         twins.world.workloads.values().all(|workload| {
             let title = format!("{}/{}", workload.kind(), workload.name);
-            let lost = step.before.placed(workload.name).abs_diff(after.placed(workload.name));
+            let Some(lost) = step.before.placed(workload.name).checked_sub(after.placed(workload.name))
+            else {
+                return false;
+            };
             match uncertain.iter().find(|one| one["workload"] == title) {
                 Some(one) => (one["least"].as_u64()..=one["most"].as_u64()).contains(&Some(lost as u64)),
                 None => {
@@ -109,7 +109,9 @@ fn silence_means_it_runs(twins: &mut Twins, step: &Step) -> Result<(), String> {
     }
     let waits =
         |state: &State| state.pending().any(|pod| image_of(pod) == workload.image() && !step.before.has(pod));
-    if told.iter().any(|line| ALARMS.iter().any(|alarm| line.contains(alarm))) {
+    let is_rolled_out = step.before.placed(name) > step.before.progress(workload).current_and_placed;
+    let mut alarms = ALARMS.into_iter().chain(is_rolled_out.then_some("W_ROLLOUT_STALLS"));
+    if alarms.any(|alarm| told.iter().any(|line| line.contains(alarm))) {
         twins.tally.foretold += usize::from(waits(&step.gated));
     } else if let Some(after) = stays(twins, step, waits) {
         let (before, layout) = (step.before.layout(), after.layout());

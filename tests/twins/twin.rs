@@ -64,6 +64,8 @@ impl<'a> Twin<'a> {
 
     pub(crate) fn add(&self, node: Name, machine: Machine, labels: &Value) {
         self.create(merged(node_of(node, machine), json!({"metadata": {"labels": labels}}))).ok();
+        // An earlier node of this name may have been lost.
+        self.kubelet().revive(node);
     }
 
     /// Does what an operation does to the pods and nodes that there are.

@@ -237,7 +237,6 @@ impl<'a> Twins<'a> {
             twin.remove(|_| true);
             twin.move_out(|_| true);
             for node in self.world.nodes.keys() {
-                twin.kubelet().revive(node);
                 twin.delete("Node", node).ok();
             }
         }

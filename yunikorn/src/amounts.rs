@@ -72,7 +72,7 @@ impl Amounts {
     }
 
     /// What this maximum leaves beside `used`.
-    pub(crate) fn less(&self, used: &Self) -> Self {
+    pub fn less(&self, used: &Self) -> Self {
         let left = |(resource, amount): (&String, &i64)| {
             (resource.clone(), amount.saturating_sub(used.0.get(resource).copied().unwrap_or(0)).max(0))
         };

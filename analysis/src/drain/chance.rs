@@ -9,8 +9,10 @@ use serde::Serialize;
 use super::outcome::{Outcome, PodRow};
 use super::plan::{Plan, Played};
 
-/// The other plays of one drain together place about this many pods, so a large drain has only one.
+/// The other plays of one drain together cost about as much as placing this many pods, so a large one has only one.
 const PLACEMENTS: usize = 256;
+/// Each play ranks the nodes, and this many cost as much as a pod.
+const NODES_FOR_A_POD: usize = 8;
 
 /// A workload of which some plays leave more pods without a node than others. These fields are the JSON output.
 #[derive(Serialize)]
@@ -25,7 +27,10 @@ pub struct Uncertain {
 
 /// The seeds are fixed, so the answer for one cluster is always the same.
 pub(super) fn of(plan: &Plan, first: &Played) -> Vec<Uncertain> {
-    let others = if first.is_tight { PLACEMENTS.div_ceil(first.pods.len()) } else { 0 };
+    if !first.is_tight || first.pods.len() < 2 || first.pods.iter().all(|pod| pod.to.is_none()) {
+        return Vec::new();
+    }
+    let others = PLACEMENTS.div_ceil(first.pods.len() + plan.facts.nodes().len() / NODES_FOR_A_POD);
     let play = |seed| left_out(&plan.play(Some(Rng::with_seed(seed as u64)), Observer::default()).pods);
     let plays: Vec<_> = (0..others).map(play).chain([left_out(&first.pods)]).collect();
     let workloads: BTreeSet<_> = plays.iter().flat_map(BTreeMap::keys).collect();

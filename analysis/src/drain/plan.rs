@@ -40,7 +40,7 @@ struct Failures<'a> {
 pub(crate) struct Plan<'a> {
     fleet: &'a Fleet,
     nodes: &'a BTreeSet<&'a str>,
-    facts: Facts,
+    pub(super) facts: Facts,
     /// The more important first, and numbered pods in the order of their numbers.
     pods: Vec<Evictee<'a>>,
 }
@@ -63,7 +63,7 @@ impl<'a> Plan<'a> {
         Ok(Self { fleet, nodes, facts: cordoned(fleet, nodes)?, pods })
     }
 
-    /// With `luck`, the pods come in any order and take any node. Without it, each in turn takes the emptiest.
+    /// With `luck`, the pods come in any order and each takes any of the emptiest nodes. Without it, the very emptiest.
     pub(super) fn play(&self, mut luck: Option<Rng>, observer: Observer) -> Played {
         let (fleet, mut pods) = (self.fleet, self.pods.clone());
         if pods.is_empty() {

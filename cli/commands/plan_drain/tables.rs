@@ -27,10 +27,7 @@ pub(super) fn write(out: &mut dyn Write, forecast: &Forecast) -> io::Result<()> 
 }
 
 pub(super) fn by_chance(Uncertain { namespace, workload, least, most }: &Uncertain) -> [String; 2] {
-    [
-        format!("{namespace}/{workload}"),
-        format!("from {least} to {} may be left without a node", counted(*most, "pod")),
-    ]
+    [format!("{namespace}/{workload}"), format!("from {least} to {} may not move", counted(*most, "pod"))]
 }
 
 /// `Draining a, b affects 5 pods: 1 blocked, 4 would move. The drain would not finish.`

@@ -44,14 +44,7 @@ fn of_pod(case: &Case) -> Vec<Cause> {
     let mut causes: Vec<_> =
         [nodes, claims(), found(Code::DeviceUnavailable)].into_iter().flatten().collect();
     causes.extend(case.context.view.read_log().under(RuleName::Queue, || queue_causes(case)).value);
-    if causes.is_empty() {
-        causes = among_running_pods(case);
-        // Whoever sees only some of the pods cannot tell that the nodes are full.
-        let may_lack_room =
-            causes.first().map_or(!case.context.view.knows_all_pods(), |first| first.code == Code::NoRoomNow);
-        causes.splice(..0, may_lack_room.then(|| of_its_guarantee(case)).flatten());
-    }
-    causes
+    if causes.is_empty() { among_running_pods(case) } else { causes }
 }
 
 /// A claim that could serve the pod, but does not yet.
@@ -118,6 +111,12 @@ fn among_running_pods(case: &Case) -> Vec<Cause> {
     let blocked = open
         .into_iter()
         .map(|node| Some((node, filters.obstacle(node, threshold, &[])?)))
-        .collect::<Option<_>>();
-    blocked.map(|blocked| obstacles::causes(case.context, &state, blocked)).unwrap_or_default()
+        .collect::<Option<Vec<_>>>();
+    let guarantee = of_its_guarantee(case, blocked.as_deref().unwrap_or_default());
+    let mut causes =
+        blocked.map(|blocked| obstacles::causes(case.context, &state, blocked)).unwrap_or_default();
+    // Whoever sees only some of the pods cannot tell that the nodes are full.
+    let may_lack_room = causes.first().map_or(!view.knows_all_pods(), |first| first.code == Code::NoRoomNow);
+    causes.splice(..0, guarantee.filter(|_| may_lack_room));
+    causes
 }

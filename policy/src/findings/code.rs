@@ -151,7 +151,8 @@ codes! {
     /// way can be CPU, memory, a device, a host port, a ResourceQuota, an anti-affinity term or spread that is not
     /// scoped to the revision, or a claim that it cannot share. A DaemonSet with `maxSurge` needs room for two pods
     /// on a node. A Flagger Canary, and an Argo Rollout with `blueGreen`, `trafficRouting` or required
-    /// `antiAffinity`, need up to twice the room. A StatefulSet waits for a pod that is not ready. Pods that
+    /// `antiAffinity`, need up to twice the room. Pods that are missing can use up `maxUnavailable`.
+    /// A StatefulSet waits for a pod that is not ready. Pods that
     /// started before placegate was installed repel every revision, so delete them one at a time first.
     RolloutStalls = "W_ROLLOUT_STALLS": "The next rollout cannot make progress."
         => "Let an old pod stop first, with `maxUnavailable: 1` or a DaemonSet's `maxSurge: 0`, or make room for the extra pods. Delete by hand a pod that blocks the way.",

@@ -91,8 +91,15 @@ impl Pods<'_> {
 
     /// Whether an anti-affinity term is sure to keep two pods of one revision apart.
     pub(crate) fn repels_own(self, context: &Context, term: &PodAffinityTerm) -> bool {
-        let is_of_the_revision =
-            |key: &String| self.awaits(key) && !POD_IDENTITY_LABELS.contains(&key.as_str());
+        let is_of_the_revision = |key: &String| match self.revision_key() {
+            Some(own) => key == own,
+            None => {
+                !self.is_pod()
+                    && self.awaits(key)
+                    && self.may_gain(key)
+                    && !POD_IDENTITY_LABELS.contains(&key.as_str())
+            }
+        };
         let spares_own_revision = term.mismatch_label_keys.iter().any(is_of_the_revision);
         term.selects_own(self.labels())
             && !spares_own_revision

@@ -29,6 +29,10 @@ impl Resident<'_> {
     }
 }
 
+pub(super) struct Released<'a> {
+    pub(super) again_on: Option<&'a str>,
+}
+
 #[derive(Clone, Copy)]
 enum Base<'a> {
     Empty,
@@ -136,10 +140,12 @@ impl<'a> State<'a> {
         Some(found.into_values().collect())
     }
 
-    /// A claim gives its devices back once all its pods have gone.
-    pub(super) fn has_released(&self, namespace: &str, claim: &ResourceClaim) -> bool {
-        let has_gone = |name: &String| self.moved.get(&(namespace, name.as_str())) == Some(&None);
-        !claim.reserved_for.is_empty() && claim.reserved_for.iter().all(has_gone)
+    /// A claim gives its devices back once all its pods have gone. The first that comes back has it allocated anew.
+    pub(super) fn released(&self, namespace: &'a str, claim: &'a ResourceClaim) -> Option<Released<'a>> {
+        claim.reserved_for.first()?;
+        let moved =
+            claim.reserved_for.iter().map(|name| self.moved.get(&(namespace, name.as_str())).copied());
+        Some(Released { again_on: moved.collect::<Option<Vec<_>>>()?.into_iter().flatten().next() })
     }
 
     pub(super) fn has_allocated(&self, device: &str) -> bool {

@@ -21,6 +21,12 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
+    /// A short run may lack a waiting pod, or a drain of a cluster at rest.
+    pub(crate) fn is_enough(&self) -> bool {
+        (self.steps < 100 || [self.silent, self.foretold, self.explained].iter().all(|count| *count > 0))
+            && (self.steps < 500 || self.drains.iter().sum::<usize>() > 0)
+    }
+
     pub(super) fn count(&mut self, step: &Step) {
         let layout = step.gated.layout();
         self.steps += 1;

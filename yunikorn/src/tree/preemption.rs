@@ -52,17 +52,19 @@ impl Tree {
     /// Whether the configuration lets the pods of one leaf preempt those of another, priorities aside.
     pub fn lets_preempt(&self, path: &str, victim: &str) -> bool {
         let policies = |leaf: &str| {
-            let nearest = self.nearest(leaf);
-            let made = nearest
-                .filter(|queue| queue.path != leaf)
-                .map(|queue| (leaf.to_owned(), queue.template.preemption));
-            let configured = nearest.into_iter().flat_map(|queue| self.lineage(queue));
-            made.into_iter().chain(configured.map(|queue| (queue.path.clone(), queue.shape.preemption)))
+            let configured = self.nearest(leaf).into_iter().flat_map(|queue| self.lineage(queue));
+            configured.map(|queue| (&queue.path, queue.shape.preemption))
         };
+        // A dynamic leaf has its template's policy, and inherits none.
+        let of_dynamic = |leaf| {
+            self.nearest(leaf).filter(|queue| queue.path != leaf).map(|queue| queue.template.preemption)
+        };
+        let of_victim = of_dynamic(victim).unwrap_or_else(|| policies(victim).find_map(|(_, policy)| policy));
         self.preempts
-            && policies(victim).find_map(|(_, policy)| policy) != Some(PreemptionPolicy::Disabled)
+            && of_victim != Some(PreemptionPolicy::Disabled)
+            && of_dynamic(path).flatten() != Some(PreemptionPolicy::Fence)
             && policies(path)
-                .all(|(queue, policy)| policy != Some(PreemptionPolicy::Fence) || is_within(victim, &queue))
+                .all(|(queue, policy)| policy != Some(PreemptionPolicy::Fence) || is_within(victim, queue))
     }
 
     /// A queue with a guarantee, whose pods of the `ordinary` priority could preempt their equals in the leaf at

@@ -13,7 +13,7 @@ use super::{destination, quota};
 use crate::facts::Report;
 use crate::findings::{Cause, Code, RuleName, counted, first_few};
 use crate::rules::case::Case;
-use crate::scheduler::{Obstacle, preempt};
+use crate::scheduler::{Obstacle, OwnPods, Placement, preempt};
 
 /// What has a node, and so counts against the queues.
 struct Running<'a> {
@@ -46,39 +46,47 @@ pub(crate) fn causes(case: &Case) -> Vec<Cause> {
 /// A queue that is beyond its guarantee, and whose pods the configuration lets the waiting one preempt.
 struct Borrower {
     queue: String,
-    used: Amounts,
+    surplus: Amounts,
     outranks: bool,
 }
 
-/// For `wanted` pods that these obstacles keep out: whether YuniKorn may preempt other queues' pods for them all.
-pub(crate) fn may_take_back_its_guarantee(case: &Case, wanted: u32, blocked: &[(&Node, Obstacle)]) -> bool {
-    let of_new_pods =
-        |route: &Route| borrowers(route, wanted.saturating_sub(case.running().values().sum()).max(1));
-    let borrowers =
-        case.context.view.read_log().under(RuleName::Queue, || with_route(case, of_new_pods)).value;
+/// For `wanted` pods that find only this `room`: whether YuniKorn may preempt other queues' pods for the rest.
+pub(crate) fn may_take_back_its_guarantee(case: &Case, wanted: u32, own: OwnPods, room: &Placement) -> bool {
+    let (view, workload) = (case.context.view, case.pods.workload);
+    let suffice = |route: &Route| {
+        let (size, mut added) = (route.pod_size(), Amounts::default());
+        added.add(&size, wanted.into());
+        for (.., pod) in view.pods_of(workload.kind, &workload.namespace, &workload.meta.name) {
+            let held = if own == OwnPods::Go { &Amounts::of_pod(&pod.requests) } else { &size };
+            added.add(held, -i64::from(pod.lasting_node().is_some()));
+        }
+        borrowers(route, &added).is_some_and(|all| can_make_room(&all, wanted - room.pods, &room.blocked))
+    };
+    view.read_log().under(RuleName::Queue, || with_route(case, suffice)).value
+}
+
+/// Each of the pods lacks at least what one lacks on the best of the nodes.
+fn can_make_room(borrowers: &[Borrower], pods: u32, blocked: &[(&Node, Obstacle)]) -> bool {
     let mut lent = Amounts::default();
-    for borrower in borrowers.iter().flatten().filter(|borrower| !borrower.outranks) {
-        lent.add(&borrower.used, 1);
-    }
+    borrowers.iter().filter(|one| !one.outranks).for_each(|one| lent.add(&one.surplus, 1));
     let would_do = |(_, obstacle): &(_, Obstacle)| match obstacle {
         Obstacle::Resource { name, asked, free } => {
-            Amounts::of_pod(&[(name.to_string(), asked.less(*free))].into_iter().collect())
-                .more_than(&lent)
-                .is_empty()
+            let lacking = [(name.to_string(), asked.less(*free).times(pods.into()))];
+            Amounts::of_pod(&lacking.into_iter().collect()).more_than(&lent).is_empty()
         }
         _ => true,
     };
-    !lent.is_zero() && (blocked.is_empty() || blocked.iter().any(would_do))
+    borrowers.iter().any(|one| !one.outranks) && (blocked.is_empty() || blocked.iter().any(would_do))
 }
 
 /// For a pod that finds no room: what its queue's guarantee does for it.
-pub(crate) fn of_its_guarantee(case: &Case) -> Option<Cause> {
+pub(crate) fn of_its_guarantee(case: &Case, blocked: &[(&Node, Obstacle)]) -> Option<Cause> {
     with_route(case, |route| {
         let (keeping, yielding): (Vec<_>, Vec<_>) =
-            borrowers(route, 1)?.into_iter().partition(|one| one.outranks);
+            borrowers(route, &route.pod_size())?.into_iter().partition(|one| one.outranks);
         let named = |all: &[Borrower]| first_few(&all.iter().map(|one| &one.queue).collect::<Vec<_>>());
         let lead = format!("{} is below its guarantee", route.reached()?);
-        if !yielding.is_empty() {
+        if can_make_room(&yielding, 1, blocked) {
             let message =
                 format!("{lead}, so YuniKorn may preempt pods of {} for this one", named(&yielding));
             let help = "Wait for the queue's preemption.delay, which is 30 seconds by default.";
@@ -99,8 +107,8 @@ fn priority_of(route: &Route) -> i32 {
     route.pods.priority(route.scheduler.context.view).unwrap_or(0)
 }
 
-/// `None` unless this many more pods may preempt, and are within their queue's guarantee.
-fn borrowers(route: &Route, count: u32) -> Option<Vec<Borrower>> {
+/// `None` unless the pods may preempt, and what they add keeps their queue within its guarantee.
+fn borrowers(route: &Route, added: &Amounts) -> Option<Vec<Borrower>> {
     let (scheduler, queue, size) = (route.scheduler, route.reached()?, route.pod_size());
     let tree = scheduler
         .tree
@@ -114,14 +122,14 @@ fn borrowers(route: &Route, count: u32) -> Option<Vec<Borrower>> {
     };
     let (loads, mut borrowers) = (loads::known(scheduler)?, Vec::new());
     let mut wanted = loads.of(queue).used;
-    wanted.add(&size, count.into());
+    wanted.add(added, 1);
     (!beyond(wanted, &owed)).then_some(())?;
     for (other, load) in &loads.0 {
         let guaranteed = tree.guaranteed(other, &scheduler.queues()?.allotment(other, None, false));
         if other != queue && tree.lets_preempt(queue, other) && beyond(load.used.clone(), &guaranteed) {
             let outranks =
                 tree.outranks((other, load.lowest_priority?.into()), (queue, priority_of(route).into()));
-            borrowers.push(Borrower { queue: other.clone(), used: load.used.clone(), outranks });
+            borrowers.push(Borrower { queue: other.clone(), surplus: load.used.less(&guaranteed), outranks });
         }
     }
     Some(borrowers)

@@ -9,7 +9,7 @@ use crate::rules::case::Case;
 use crate::rules::device_shortage::DeviceShortage;
 use crate::rules::queue::may_take_back_its_guarantee;
 use crate::scheduler::{
-    Limit, OwnPods, Revisions, Scenario, is_inventory_open, place, room_when_empty, scarcest,
+    Limit, OwnPods, Placement, Revisions, Scenario, is_inventory_open, place, room_when_empty, scarcest,
     single_attachment,
 };
 
@@ -30,7 +30,8 @@ pub(super) fn has_fixed_nodes(case: &Case) -> bool {
 /// Pods that are missing already can use up `maxUnavailable`, and then this rollout too must add a pod first.
 pub(super) fn with_pods_missing(case: &Case, rolling: &Rolling) -> Option<Finding> {
     let (context, workload, replicas) = (case.context, case.pods.workload, case.pods.count);
-    context.old.filter(|old| !old.has_templates_of(workload) && has_fixed_nodes(case))?;
+    context.old.filter(|old| !old.has_templates_of(workload))?;
+    (replicas > 0 && workload.parked().is_none() && has_fixed_nodes(case)).then_some(())?;
     let kept = replicas.checked_sub(rolling.unavailable(replicas).try_into().ok()?)?;
     let own = context.view.pods_of(workload.kind, &workload.namespace, &workload.meta.name);
     let placed: Vec<_> = own.iter().filter(|(.., pod)| pod.lasting_node().is_some()).collect();
@@ -50,7 +51,7 @@ pub(super) fn with_pods_missing(case: &Case, rolling: &Rolling) -> Option<Findin
         room.reasons(context)
     );
     let help = format!("Delete an old pod, raise {}.maxUnavailable, or make room.", rolling.path);
-    (!may_take_back_its_guarantee(case, kept + 1, &room.blocked))
+    (!may_take_back_its_guarantee(case, kept + 1, OwnPods::Stay, &room))
         .then(|| Finding::new(Code::RolloutStalls, rolling.path, message, help))
 }
 
@@ -145,19 +146,19 @@ impl<'c, 'a> Surge<'c, 'a> {
         let (case, demand) = (self.case, self.case.demand());
         has_fixed_nodes(case).then_some(())?;
         let limits = demand.limits_and_size(Revisions::Two);
-        let (room, reasons, blocked) =
-            match place(demand, Scenario::Running(OwnPods::Stay), &limits, self.total) {
-                Some(room) => (room.pods, room.reasons(case.context), room.blocked),
-                None => (
-                    room_when_empty(demand, &limits, self.total, |node| {
-                        demand.unavailability(node).is_none()
-                    }),
-                    String::new(),
-                    Vec::new(),
-                ),
-            };
-        let cause = format!("the available nodes have room now for only {}{reasons}", counted(room, "pod"));
-        (self.is_short(room) && !may_take_back_its_guarantee(case, self.total, &blocked))
+        let room =
+            place(demand, Scenario::Running(OwnPods::Stay), &limits, self.total).unwrap_or_else(|| {
+                let pods = room_when_empty(demand, &limits, self.total, |node| {
+                    demand.unavailability(node).is_none()
+                });
+                Placement { pods, ..Placement::default() }
+            });
+        let cause = format!(
+            "the available nodes have room now for only {}{}",
+            counted(room.pods, "pod"),
+            room.reasons(case.context)
+        );
+        (self.is_short(room.pods) && !may_take_back_its_guarantee(case, self.total, OwnPods::Stay, &room))
             .then(|| self.finding(&cause, "make room first"))
     }
 

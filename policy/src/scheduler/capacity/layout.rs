@@ -60,12 +60,10 @@ fn domains(places: &[Place], key: &str, counts: impl Fn(&Place) -> bool) -> Vec<
     let mut numbers_and_sizes = HashMap::<&str, (usize, u64)>::new();
     // The parts of a group all stand for one node, and do not share its name.
     let mut named = BTreeSet::new();
-    for place in places
-        .iter()
-        .filter(|place| !place.node.is_named_by(key) || place.size == 1 && named.insert(&place.node.name))
-    {
+    for place in places {
         let (Some(value), next) = (value_of(place), numbers_and_sizes.len()) else { continue };
-        numbers_and_sizes.entry(value).or_insert((next, 0)).1 += u64::from(place.size);
+        let is_new = !place.node.is_named_by(key) || named.insert(std::ptr::from_ref(place.node));
+        numbers_and_sizes.entry(value).or_insert((next, 0)).1 += if is_new { place.size.into() } else { 0 };
     }
     let domain = |place| match value_of(place).map(|value| numbers_and_sizes[value]) {
         Some((number, size)) if size > 1 => Domain::Shared(number),

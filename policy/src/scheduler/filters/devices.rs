@@ -23,7 +23,7 @@ use crate::findings::{counted, first_few};
 use crate::pods::Pods;
 use crate::scheduler::demand::Demand;
 use crate::scheduler::obstacle::{DeviceLack, Obstacle, Shortfall};
-use crate::scheduler::state::{State, Staying};
+use crate::scheduler::state::{Released, State, Staying};
 
 const QUESTION: &str = "which devices the pods would get";
 
@@ -36,11 +36,16 @@ pub(crate) struct Devices<'a> {
 
 impl<'a> Devices<'a> {
     /// `None` if the pod asks for no device, or the facts cannot tell.
-    pub(super) fn prepare(demand: &Demand<'a>, state: &State) -> Option<Self> {
+    pub(super) fn prepare(demand: &Demand<'a>, state: &State<'a>) -> Option<Self> {
         let view = demand.context.view;
         let (mut claims, missing) = claims_of(view, demand.pods);
         for claim in &mut claims {
-            claim.allocated.take_if(|allocated| state.has_released(demand.pods.namespace(), allocated));
+            if let Some(Released { again_on }) =
+                claim.allocated.and_then(|old| state.released(&demand.pods.workload.namespace, old))
+            {
+                (claim.allocated, claim.moved_to) =
+                    (claim.allocated.filter(|_| again_on.is_some()), again_on);
+            }
         }
         if let Some((_, lookup)) = missing.first() {
             view.not_checked(format!("{QUESTION}, since {lookup} is not known"));
@@ -96,7 +101,8 @@ impl<'a> Devices<'a> {
         for claim in &self.claims {
             let selector = claim.allocated.and_then(|allocated| allocated.node_selector.as_ref());
             if selector.is_some_and(|selector| {
-                !selector.node_selector_terms.iter().any(|term| matches_term(node, term))
+                let reaches = || selector.node_selector_terms.iter().any(|term| matches_term(node, term));
+                !claim.moved_to.map_or_else(reaches, |name| name == node.name)
             }) {
                 return Err(lack(claim, "devices that its claim has".to_owned(), Shortfall::Elsewhere));
             }

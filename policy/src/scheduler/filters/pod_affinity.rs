@@ -19,6 +19,8 @@ pub(super) struct PodAffinity<'a> {
     repelling: ByDomain<'a>,
     /// The pods that it must join. Empty if it may go anywhere.
     companions: ByDomain<'a>,
+    /// Whether it meets its own terms. The first of such pods may go anywhere.
+    seeks_its_like: bool,
 }
 
 /// Finds the pods that terms are about.
@@ -39,9 +41,11 @@ impl<'a> PodAffinity<'a> {
             selected.into_iter().flatten().map(move |other| (term, other))
         });
         for (term, other) in own.chain(search.repelling()) {
-            search.file(&mut prepared.repelling, term, other);
+            search.file(&mut prepared.repelling, &term.topology_key, other);
         }
-        Self { companions: search.companions().unwrap_or_default(), ..prepared }
+        let (companions, seeks_its_like) = search.companions().unwrap_or_default();
+        let is_first = seeks_its_like && companions.values().all(BTreeMap::is_empty);
+        Self { companions: if is_first { ByDomain::new() } else { companions }, seeks_its_like, ..prepared }
     }
 
     pub(super) fn expect_companions(&mut self) {
@@ -62,8 +66,10 @@ impl<'a> PodAffinity<'a> {
 
     /// Whether it has a companion there that would not stay, and no other.
     pub(super) fn loses_its_companion(&self, node: &Node, staying: Staying<'_, 'a>) -> bool {
-        self.companions_near(node)
-            .any(|(_, near)| !near.is_empty() && !near.iter().any(|other| staying.includes(other)))
+        let any_stays = |pods: &[Resident]| pods.iter().any(|other| staying.includes(other));
+        self.companions_near(node).any(|(_, near)| !near.is_empty() && !any_stays(near))
+            && (!self.seeks_its_like
+                || self.companions.values().flat_map(BTreeMap::values).any(|pods| any_stays(pods)))
     }
 
     fn companions_near(&self, node: &Node) -> impl Iterator<Item = (&'a str, &[Resident<'a>])> {
@@ -82,11 +88,11 @@ impl<'a> Search<'_, 'a> {
         self.demand.context.quiet().term_covers(term, own, namespace) == Truth::Yes
     }
 
-    /// Puts a pod under the domain that its node has for a term, if it has one.
-    fn file(&self, pods: &mut ByDomain<'a>, term: &'a PodAffinityTerm, other: Resident<'a>) {
+    /// Puts a pod under the domain that its node has for a key, if it has one.
+    fn file(&self, pods: &mut ByDomain<'a>, key: &'a str, other: Resident<'a>) {
         let node = self.demand.context.view.node_named(other.node);
-        if let Some(value) = node.and_then(|node| node.labels.value(&term.topology_key)) {
-            pods.entry(&term.topology_key).or_default().entry(value).or_default().push(other);
+        if let Some(value) = node.and_then(|node| node.labels.value(key)) {
+            pods.entry(key).or_default().entry(value).or_default().push(other);
         }
     }
 
@@ -125,8 +131,8 @@ impl<'a> Search<'_, 'a> {
         found
     }
 
-    /// One pod must meet all the terms. `None` if the pod may go anywhere, or that is not known.
-    fn companions(&self) -> Option<ByDomain<'a>> {
+    /// One pod must meet all the terms. Also tells whether this pod does. `None` if it has none, or that is not known.
+    fn companions(&self) -> Option<(ByDomain<'a>, bool)> {
         let (pods, terms) = (self.demand.pods, &self.demand.pods.set.pod.spec.affinity.pod.required);
         let selectors: Vec<_> =
             terms.iter().map(|term| pods.selector_for_others(term)).collect::<Option<_>>()?;
@@ -139,15 +145,15 @@ impl<'a> Search<'_, 'a> {
         });
         let mut companions: ByDomain =
             terms.iter().map(|term| (term.topology_key.as_str(), BTreeMap::new())).collect();
-        for term in terms {
-            found.iter().for_each(|other| self.file(&mut companions, term, *other));
+        for key in companions.keys().copied().collect::<Vec<_>>() {
+            for other in &found {
+                self.spend().then_some(())?;
+                self.file(&mut companions, key, *other);
+            }
         }
-        // The first of the pods that seek each other may go anywhere.
-        let is_first = companions.values().all(BTreeMap::is_empty)
-            && selectors.iter().all(|selector| pods.may_be_sought_by(selector))
-            && terms
-                .iter()
-                .all(|term| pods.is_in_namespaces_of(&self.demand.context.quiet(), term) != Truth::No);
-        (!is_first).then_some(companions)
+        let context = self.demand.context.quiet();
+        let seeks_its_like = selectors.iter().all(|selector| pods.may_be_sought_by(selector))
+            && terms.iter().all(|term| pods.is_in_namespaces_of(&context, term) != Truth::No);
+        Some((companions, seeks_its_like))
     }
 }

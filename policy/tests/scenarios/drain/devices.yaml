@@ -64,3 +64,10 @@ cases:
   but not while it is reserved for another:
     facts: [{<<: *claim, status: {allocation: *on-a, reservedFor: [{resource: pods, name: web, uid: web}, {resource: pods, name: agent, uid: agent}]}}]
     landings: [web NoRoom | b does not reach]
+  the pods that share it follow the first:
+    facts:
+      - {Node: c}
+      - {ResourceSlice: c, spec: {driver: gpu.io, nodeName: c, pool: {name: c, resourceSliceCount: 1}, devices: [{name: card}]}}
+      - {Pod: agent, node: a, pod: {resourceClaims: [{name: gpu, resourceClaimName: gpu}]}}
+      - {<<: *claim, status: {allocation: *on-a, reservedFor: [{resource: pods, name: web, uid: web}, {resource: pods, name: agent, uid: agent}]}}
+    landings: ['web On { node: b', 'agent On { node: b']

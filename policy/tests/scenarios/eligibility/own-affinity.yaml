@@ -138,3 +138,8 @@ cases:
       pod: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
         {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}, mismatchLabelKeys: [apps.kubernetes.io/pod-index]}]}}}
     findings: [E_PLACEMENT_UNSATISFIABLE]
+  a label that these pods never get spares none of them:
+    object:
+      pod: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+        {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}, mismatchLabelKeys: [job-name]}]}}}
+    findings: [E_PLACEMENT_UNSATISFIABLE]

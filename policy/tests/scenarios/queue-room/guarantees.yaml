@@ -8,13 +8,14 @@ facts:
     data:
       queues.yaml: |
         partitions:
-          - placementrules: [{name: provided}]
+          - placementrules: [{name: provided, create: true}]
             queues:
               - name: root
                 submitacl: '*'
                 queues:
                   - {name: owed, resources: {guaranteed: {vcore: 2}}}
                   - {name: owed-memory, resources: {guaranteed: {memory: 1Gi}}}
+                  - {name: owed-three, resources: {guaranteed: {vcore: 3}}}
                   - {name: owed-all, resources: {guaranteed: {vcore: 4}}}
                   - {name: plain}
                   - {name: batch}
@@ -80,7 +81,26 @@ cases:
   the borrowers must hold what is lacking:
     facts: [{<<: *borrower, requests: {cpu: 100m}}, {Pod: other/plain, node: a, requests: {cpu: 3900m}}]
     findings: [W_NO_ROOM_NOW]
-  which may be less than the pod asks for:
+    causes: [1. W_NO_ROOM_NOW | room is lacking]
+  beyond their own guarantee:
+    facts: [{<<: *borrower, labels: {queue: root.owed-three, applicationId: batch}}]
+    findings: [W_NO_ROOM_NOW]
+  and for each pod that waits:
+    facts: [{<<: *borrower, requests: {cpu: 1}}, {Pod: other/plain, node: a, requests: {cpu: 3}}]
+    object: {Deployment: shop/web, replicas: 2, requests: {cpu: 1}, labels: {queue: root.owed}, spec: {strategy: {type: Recreate}}}
+    findings: [W_NO_ROOM_NOW]
+  a dynamic queue does not inherit that it is never preempted:
+    facts: [{<<: *borrower, labels: {queue: root.safe.made, applicationId: batch}}]
+    findings: []
+  the pods that an update replaces give their part of the guarantee back:
+    facts:
+      - {<<: *borrower, requests: {cpu: 3}}
+      - {ReplicaSet: shop/web-1, owner: Deployment/web}
+      - {<<: *borrower, Pod: shop/web-1-a, owner: ReplicaSet/web-1, requests: {cpu: 1}, labels: {queue: root.owed, applicationId: web}}
+    object: {Deployment: shop/web, requests: {cpu: 2}, labels: {queue: root.owed}, spec: {strategy: {type: Recreate}}}
+    old: {requests: {cpu: 1}}
+    findings: []
+  what is lacking may be less than the pod asks for:
     facts: [{<<: *borrower, requests: {cpu: 1}}, {Pod: other/plain, node: a, requests: {cpu: 2}}]
     findings: []
   all the replicas must be within the guarantee:

@@ -30,3 +30,7 @@ cases:
   where the new pods would not fit by themselves, only that is said:
     facts: [{<<: *large, requests: {cpu: 1}}, {Pod: other/batch, node: a, requests: {cpu: 2}}]
     findings: [W_NO_ROOM_NOW]
+  a workload at zero replicas waits for no pod:
+    facts: [{Pod: other/batch, node: a, requests: {cpu: 3}}, {<<: *small, Pod: web-1-a, owner: null, labels: {app: other}}]
+    object: {replicas: 0, spec: {strategy: {rollingUpdate: {maxUnavailable: 100%}}}}
+    findings: []

@@ -39,3 +39,16 @@ object: {StatefulSet: shop/web, replicas: 9, requests: {cpu: 1, memory: 1Gi}}
 cases:
   the request that is blamed is the scarcest over all the nodes:
     findings: [E_PLACEMENT_UNSATISFIABLE | each ask for 1 cpu | room for 8]
+---
+facts: [{Node: edge}]
+policy: {placement: {nodePools: [{name: edge, maxNodes: 1, labels: {kubernetes.io/hostname: edge, gpu: "y"}}]}}
+cases:
+  a pool may have the name of a node:
+    object:
+      Deployment: web
+      replicas: 2
+      pod:
+        nodeSelector: {gpu: "y"}
+        topologySpreadConstraints:
+          - {topologyKey: kubernetes.io/hostname, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}
+    verdict: {allowed: true}

@@ -31,3 +31,20 @@ cases:
       - {Pod: cache, node: a, pod: {priority: 100}}
     object: *near-the-cache
     findings: []
+---
+by: server
+facts: [{Node: a}, {PriorityClass: high, value: 100}, {Pod: low, node: a, labels: {group: x}, requests: {cpu: 3}}]
+object:
+  Pod: web
+  labels: {group: x}
+  requests: {cpu: 2}
+  pod:
+    priorityClassName: high
+    affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+      {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {group: x}}}]}}
+cases:
+  a pod that seeks its like preempts the last of them, and is then the first:
+    findings: []
+  it is not the first while another runs elsewhere:
+    facts: [{Node: b}, {Pod: peer, node: b, labels: {group: x}, requests: {cpu: 3}, pod: {priority: 100}}]
+    findings: [W_NO_ROOM_NOW]

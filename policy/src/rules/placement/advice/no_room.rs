@@ -35,7 +35,7 @@ pub(super) fn judge(case: &Case) -> Option<Finding> {
         Some(room) => (Code::NoRoomNow, "beside the running pods, there is room now", room),
         None => (Code::NoRoomPlanned, "once all known workloads run, there is room", once_all_run()?),
     };
-    if may_take_back_its_guarantee(case, wanted, &room.blocked) {
+    if may_take_back_its_guarantee(case, wanted, own, &room) {
         return None;
     }
     let message =

@@ -24,6 +24,8 @@ pub(crate) struct Claim<'a> {
     pub(crate) is_shared: bool,
     /// The claim, if it has its devices already.
     pub(super) allocated: Option<&'a ResourceClaim>,
+    /// The node on which a drain has had it allocated anew.
+    pub(super) moved_to: Option<&'a str>,
     /// The extended resource that it stands for, with the amount.
     pub(crate) resource: Option<(String, Quantity)>,
 }
@@ -59,7 +61,14 @@ pub(crate) fn claims_of<'a>(view: View<'a>, pods: Pods) -> (Vec<Claim<'a>>, Vec<
         let (is_shared, allocated) = (shared.is_some(), shared.filter(|claim| claim.is_allocated));
         match spec {
             Some(spec) => {
-                claims.push(Claim { field, spec: Cow::Borrowed(spec), is_shared, allocated, resource: None });
+                claims.push(Claim {
+                    field,
+                    spec: Cow::Borrowed(spec),
+                    is_shared,
+                    allocated,
+                    moved_to: None,
+                    resource: None,
+                });
             }
             None => missing.push((field, Lookup::one(kind, namespace, name))),
         }
@@ -114,5 +123,5 @@ fn for_resource<'a>(view: View, resource: &str, amount: Quantity) -> Option<Clai
         constraints: Vec::new(),
     };
     let (field, resource) = ("spec.containers".to_owned(), Some((resource.to_owned(), amount)));
-    Some(Claim { field, spec: Cow::Owned(spec), is_shared: false, allocated: None, resource })
+    Some(Claim { field, spec: Cow::Owned(spec), is_shared: false, allocated: None, moved_to: None, resource })
 }
