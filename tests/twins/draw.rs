@@ -34,9 +34,18 @@ pub(crate) fn operations(seed: u64) -> Vec<Operation> {
     let candidates = opening.into_iter().chain(std::iter::repeat_with(|| draw.operation(&apps)));
     let sensible =
         candidates.filter(|operation| world.after(operation).map(|(next, _)| world = next).is_some());
-    // Drains are seldom drawn, so whatever the draw has built is then drained node by node.
-    let drains = nodes.iter().flat_map(|name| [Operation::Drain(name), Operation::Undrain(name)]);
-    sensible.take(LENGTH).chain(drains).collect()
+    let mut operations: Vec<_> = sensible.take(LENGTH).collect();
+    // Drains are seldom drawn, so whatever the draw has built is then drained node by node. Before that, the apps get
+    // revisions that can run, and that are often large enough to compete for room.
+    for app in &apps {
+        let millicores = draw.pick(&[100, 1000, 1500]);
+        operations.push(Operation::Roll(
+            app.name,
+            Revision { site: None, millicores, turns_ready: true, ..draw.revision() },
+        ));
+    }
+    operations.extend(nodes.iter().flat_map(|name| [Operation::Drain(name), Operation::Undrain(name)]));
+    operations
 }
 
 impl Draw {

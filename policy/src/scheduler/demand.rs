@@ -146,10 +146,10 @@ impl<'a> Demand<'a> {
         };
         if let Some(cordon) = node.cordon.as_ref().filter(|_| self.pins.is_kept_off(node)) {
             Some(format!("is cordoned for new workloads ({:?})", cordon.reason))
+        } else if node.unschedulable && !self.may_enter_cordoned(node) {
+            Some(if node.not_ready { "is cordoned and NotReady" } else { "is cordoned" }.to_owned())
         } else if node.not_ready {
             Some("is NotReady".to_owned())
-        } else if node.unschedulable && !self.may_enter_cordoned(node) {
-            Some("is cordoned".to_owned())
         } else if let Some(taint) = transient_taint() {
             Some(format!("has the temporary taint {taint}"))
         } else {

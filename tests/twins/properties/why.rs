@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use placegate_testbed::text;
-use serde_json::Value;
 
 use super::{MOMENT, ROUNDS, moves_on};
 use crate::twin::{State, image_of};
@@ -40,11 +39,15 @@ pub(super) fn names_the_obstacle(twins: &mut Twins, step: &Step) -> Result<(), S
     images.sort();
     images.dedup();
     for image in images {
-        let Some((pod, _)) = lasting_disagreement(twins, &image, MOMENT) else { continue };
+        if lasting_disagreement(twins, &image, MOMENT).is_none() {
+            continue;
+        }
         // The scheduler's verdict may be old, since it looks at a pod again only after a change that could help it.
-        twins.gated.discard("Pod", &pod);
+        for pod in State::read(&twins.gated).pending().filter(|pod| image_of(pod) == image) {
+            twins.gated.discard("Pod", pod);
+        }
         twins.tally.asked_twice += 1;
-        if let Some((_, evidence)) = lasting_disagreement(twins, &image, step.patience) {
+        if let Some(evidence) = lasting_disagreement(twins, &image, step.patience) {
             return Err(evidence);
         }
     }
@@ -52,7 +55,7 @@ pub(super) fn names_the_obstacle(twins: &mut Twins, step: &Step) -> Result<(), S
 }
 
 /// A pod that has room waits for the scheduler's next try, and nothing can be said of it.
-fn lasting_disagreement(twins: &mut Twins, image: &str, patience: Duration) -> Option<(Value, String)> {
+fn lasting_disagreement(twins: &mut Twins, image: &str, patience: Duration) -> Option<String> {
     let (mut state, mut rounds) = (twins.gated.settle(), 0..ROUNDS);
     loop {
         let found = disagreement(twins, &state, image)?;
@@ -64,7 +67,7 @@ fn lasting_disagreement(twins: &mut Twins, image: &str, patience: Duration) -> O
 }
 
 /// About one Pending pod with this image, if there is any.
-fn disagreement(twins: &mut Twins, state: &State, image: &str) -> Option<(Value, String)> {
+fn disagreement(twins: &mut Twins, state: &State, image: &str) -> Option<String> {
     let pod = state.pending().find(|pod| image_of(pod) == image)?;
     let (name, verdict) = (text(pod, "/metadata/name"), text(pod, "/status/conditions/0/message"));
     let answer = twins.ask(&["why", &format!("pod/{name}")]);
@@ -76,9 +79,6 @@ fn disagreement(twins: &mut Twins, state: &State, image: &str) -> Option<(Value,
         && named.all(|(_, theirs)| theirs.iter().any(|words| verdict.contains(words)));
     twins.tally.explained += usize::from(is_right);
     (!is_right).then(|| {
-        (
-            pod.clone(),
-            format!("At {}, the scheduler says of {name}:\n  {verdict}\nand why says:{said}", state.layout()),
-        )
+        format!("At {}, the scheduler says of {name}:\n  {verdict}\nand why says:{said}", state.layout())
     })
 }

@@ -57,7 +57,7 @@ impl fmt::Display for Tally {
              waiting. The gate refused {refused}. The gated twin fell behind {realigned} times. \
              Of the drains that were held against their plans, {free} moved every pod, {costly} did not, and \
              {uncertain} were called uncertain. {silent} writes ran with no warning, and {foretold} left a pod waiting as \
-             foretold. `why` agreed with the scheduler {explained} times, and {asked_twice} pods had to be made anew."
+             foretold. `why` agreed with the scheduler {explained} times, and {asked_twice} times the pods were first made anew."
         )
     }
 }

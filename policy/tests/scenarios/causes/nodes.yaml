@@ -35,3 +35,10 @@ cases:
   a DaemonSet's pod is told that its node is not ready:
     facts: [{Node: a, status: {conditions: [{type: Ready, status: "False"}]}}]
     causes: ['W_PLACEMENT_UNAVAILABLE | no eligible node is available: a is NotReady']
+---
+by: audit
+object: {Pod: web}
+cases:
+  a node that is both cordoned and down is said to be both, since either keeps the pod out:
+    facts: [{Node: a, spec: {unschedulable: true}, status: {conditions: [{type: Ready, status: Unknown}]}}]
+    causes: [1. W_PLACEMENT_UNAVAILABLE | a is cordoned and NotReady]
