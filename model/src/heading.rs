@@ -26,6 +26,8 @@ pub(crate) enum Heading<'a> {
     /// The objects which show that something adds nodes on demand.
     NodeAutoscalers,
     Parked,
+    /// The pods that want a node.
+    Waiting,
     SteeredAndWaiting,
 }
 

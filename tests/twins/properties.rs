@@ -22,14 +22,15 @@ const PROPERTIES: &[(&str, Property)] = &[
     ("why names the scheduler's obstacle", why::names_the_obstacle),
 ];
 
-/// Each says that a pod will wait, or that the object which it waits for was not checked.
-const ALARMS: [&str; 6] = [
+/// Each says that a pod will wait, or that what it may wait for was not checked.
+const ALARMS: [&str; 7] = [
     "E_PLACEMENT_UNSATISFIABLE",
     "W_PLACEMENT_UNAVAILABLE",
     "W_NO_ROOM_NOW",
     "W_NEIGHBOUR_CONFLICT",
     "W_CLAIM_UNUSABLE",
     "placement: a missing ",
+    "placement: whether pods that wait",
 ];
 
 /// Enough for a retry by the scheduler, which is cheaper to wait for than to look into.

@@ -137,6 +137,7 @@ fn digests(key @ (_, namespace, _): &Key, slim: &Slim) -> BTreeSet<u64> {
                 pod.owner.as_ref().map(|owner| Heading::OwnedBy([namespace, &owner.kind, &owner.name])),
             );
             headings.extend(pod.node.as_deref().map(Heading::PodsOn));
+            headings.extend(pod.wants_a_node().then_some(Heading::Waiting));
             headings.extend(pod.while_steered.as_ref().map(|_| Heading::SteeredAndWaiting));
             headings.push(shaped(namespace, pod));
         }

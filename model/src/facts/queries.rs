@@ -172,6 +172,11 @@ impl Facts {
         aimed.find(|(kind, ..)| *kind == Kind::Canary).map(|(.., name)| &**name)
     }
 
+    /// Whether more than this many pods [want a node](RunningPod::wants_a_node).
+    pub fn has_more_waiting_than(&self, count: usize) -> bool {
+        self.indexes.under(Heading::Waiting).nth(count).is_some()
+    }
+
     /// The pods that the gate has tied to some nodes, or kept off some, and that have no node yet.
     pub fn steered_and_waiting(&self) -> impl Iterator<Item = NamedPod<'_>> {
         self.indexes.under(Heading::SteeredAndWaiting).filter_map(|key| self.pod(key))

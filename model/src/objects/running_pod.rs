@@ -98,6 +98,11 @@ impl RunningPod {
         self.node.as_deref().filter(|_| !self.is_terminating)
     }
 
+    /// Whether its scheduler would give it the first room that suits it.
+    pub fn wants_a_node(&self) -> bool {
+        self.node.is_none() && !self.is_terminating && self.has_reached_its_scheduler()
+    }
+
     pub(crate) fn is_older_than(&self, other: &Self) -> bool {
         self.created.is_some_and(|own| other.created.is_none_or(|theirs| own < theirs))
     }

@@ -31,6 +31,10 @@ impl<'a> View<'a> {
         self.facts.pods_tied_by(namespace, tie)
     }
 
+    pub(crate) fn has_more_waiting_than(self, count: usize) -> bool {
+        self.facts.has_more_waiting_than(count)
+    }
+
     pub(crate) fn namespaces_with_pods(self) -> impl Iterator<Item = &'a str> {
         self.facts.namespaces_with_pods()
     }

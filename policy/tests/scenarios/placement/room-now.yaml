@@ -124,3 +124,30 @@ cases:
   nor is its share counted against itself:
     object: {DaemonSet: agent, requests: {cpu: 3}}
     findings: []
+---
+by: server
+facts:
+  - {Node: a}
+  - {ReplicaSet: web-1, owner: Deployment/web}
+  - {Pod: web-1-a, owner: ReplicaSet/web-1, node: a, labels: {app: web}, requests: {cpu: 3}}
+object: {Deployment: web, requests: {cpu: 3}, spec: {strategy: {type: Recreate}}}
+old: {container: {image: "app:old"}}
+cases:
+  a pod that waits may take the room that a rollout frees:
+    facts: [&waiting {Pod: other/batch, requests: {cpu: 2}, metadata: {creationTimestamp: "2026-12-31T00:00:00Z"}}]
+    findings: []
+    notChecked: [pods that wait for a node will take the room]
+  that is no matter if the new pod has room beside the old one:
+    facts: [*waiting]
+    object: {requests: {cpu: 1}}
+    notChecked: []
+  or if nothing is rolled out:
+    facts: [*waiting]
+    old: {container: null}
+    notChecked: []
+  the workload's own waiting pods do not compete:
+    facts: [{<<: *waiting, Pod: web-1-b, owner: ReplicaSet/web-1}]
+    notChecked: []
+  nor does a pod behind a scheduling gate:
+    facts: [{<<: *waiting, pod: {schedulingGates: [{name: example.com/wait}]}}]
+    notChecked: []

@@ -6,7 +6,7 @@ use placegate_yunikorn::carriers::SCHEDULER;
 use crate::findings::{Code, Finding, counted};
 use crate::rules::case::Case;
 use crate::rules::queue::may_take_back_its_guarantee;
-use crate::scheduler::{OwnPods, Scenario, place};
+use crate::scheduler::{OwnPods, Revisions, Scenario, place};
 
 pub(super) fn judge(case: &Case) -> Option<Finding> {
     let (context, pods, workload) = (case.context, case.pods, case.pods.workload);
@@ -33,7 +33,14 @@ pub(super) fn judge(case: &Case) -> Option<Finding> {
         || (!context.request.is_stored() && !pods.is_daemon()).then(|| lack_in(Scenario::Planned)).flatten();
     let (code, lead, room) = match lack_in(Scenario::Running(own)) {
         Some(room) => (Code::NoRoomNow, "beside the running pods, there is room now", room),
-        None => (Code::NoRoomPlanned, "once all known workloads run, there is room", once_all_run()?),
+        None => {
+            if is_rolled_out && may_lose_its_room(case, wanted) {
+                context.view.not_checked(
+                    "whether pods that wait for a node will take the room that its old pods leave",
+                );
+            }
+            (Code::NoRoomPlanned, "once all known workloads run, there is room", once_all_run()?)
+        }
     };
     if may_take_back_its_guarantee(case, wanted, own, &room) {
         return None;
@@ -50,4 +57,15 @@ pub(super) fn judge(case: &Case) -> Option<Finding> {
         }
     };
     Some(Finding::new(code, path, message, help))
+}
+
+/// Whether the new pods need the room of the old ones, while others wait. Which nodes those could use is not kept.
+fn may_lose_its_room(case: &Case, wanted: u32) -> bool {
+    let (view, workload, demand) = (case.context.view, case.pods.workload, case.demand());
+    let own = view.pods_of(workload.kind, &workload.namespace, &workload.meta.name);
+    let placed = own.iter().filter(|(.., pod)| pod.lasting_node().is_some()).count();
+    let all = wanted.saturating_add(placed.try_into().unwrap_or(u32::MAX));
+    view.has_more_waiting_than(own.iter().filter(|(.., pod)| pod.wants_a_node()).count())
+        && place(demand, Scenario::Running(OwnPods::Stay), &demand.limits_and_size(Revisions::Two), all)
+            .is_some_and(|room| room.pods < all)
 }
