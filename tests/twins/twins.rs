@@ -179,7 +179,7 @@ impl<'a> Twins<'a> {
             }
             Some(name) => drop(self.plain.write(operation, &next.workloads[name]).ok()),
             None if matches!(operation, Operation::MoveIn(..)) => {
-                self.plain.move_in(self.neighbours.last().unwrap())
+                self.plain.move_in(self.neighbours.last().unwrap());
             }
             None => self.plain.disturb(operation),
         }
@@ -202,7 +202,7 @@ impl<'a> Twins<'a> {
                 let workload = &next.workloads[name];
                 self.revisions.insert(workload.image(), workload.clone());
                 let logged = self.gate.log().len();
-                self.told = reply.insert(self.gated.write(operation, workload)).warnings.clone();
+                self.told.clone_from(&reply.insert(self.gated.write(operation, workload)).warnings);
                 let log = self.gate.log();
                 let gaps = log[logged..]
                     .lines()

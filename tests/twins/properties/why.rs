@@ -72,7 +72,10 @@ fn disagreement(twins: &mut Twins, state: &State, image: &str) -> Option<String>
     let (name, verdict) = (text(pod, "/metadata/name"), text(pod, "/status/conditions/0/message"));
     let answer = twins.ask(&["why", &format!("pod/{name}")]);
     let causes = answer["causes"].as_array().into_iter().flatten();
-    let said: String = causes.map(|cause| format!("\n  {}: {}", cause["code"], cause["message"])).collect();
+    let said = causes
+        .map(|cause| format!("\n  {}: {}", cause["code"], cause["message"]))
+        .collect::<Vec<_>>()
+        .concat();
     let mut named = OBSTACLES.iter().filter(|(ours, _)| said.contains(ours)).peekable();
     let is_right = named.peek().is_some()
         && !said.contains("the scheduler says")

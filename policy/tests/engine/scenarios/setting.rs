@@ -79,7 +79,9 @@ impl Setting {
             });
             (old, object) = (Some(from), to);
         }
-        facts.iter().for_each(|fact| world.add(fact));
+        for fact in &facts {
+            world.add(fact);
+        }
         given.describe(&mut world, &facts);
         if matches!(given.by, Asker::Check | Asker::Live) && !object["metadata"]["name"].is_null() {
             let mut planned = World { policy: policy(), facts: world.facts.clone() };

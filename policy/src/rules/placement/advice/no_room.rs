@@ -31,16 +31,15 @@ pub(super) fn judge(case: &Case) -> Option<Finding> {
     // For what stands in a cluster, its running pods are the answer.
     let once_all_run =
         || (!context.request.is_stored() && !pods.is_daemon()).then(|| lack_in(Scenario::Planned)).flatten();
-    let (code, lead, room) = match lack_in(Scenario::Running(own)) {
+    let now = lack_in(Scenario::Running(own));
+    if now.is_none() && is_rolled_out && may_lose_its_room(case, wanted) {
+        context
+            .view
+            .not_checked("whether pods that wait for a node will take the room that its old pods leave");
+    }
+    let (code, lead, room) = match now {
         Some(room) => (Code::NoRoomNow, "beside the running pods, there is room now", room),
-        None => {
-            if is_rolled_out && may_lose_its_room(case, wanted) {
-                context.view.not_checked(
-                    "whether pods that wait for a node will take the room that its old pods leave",
-                );
-            }
-            (Code::NoRoomPlanned, "once all known workloads run, there is room", once_all_run()?)
-        }
+        None => (Code::NoRoomPlanned, "once all known workloads run, there is room", once_all_run()?),
     };
     if may_take_back_its_guarantee(case, wanted, own, &room) {
         return None;

@@ -254,7 +254,7 @@ mod tests {
         let expression = Expression::compile(text)?;
         let values = values.iter().filter(|(name, _)| expression.may_read(name)).collect();
         Some(expression.evaluate(&Traits {
-            domains: BTreeSet::new(),
+            domains: [].into(),
             driver: "gpu.x",
             is_shareable: false,
             values,
