@@ -5,7 +5,7 @@ mod tally;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use placegate_testbed::{Cluster, Gate, Run, placegate, policy};
+use placegate_testbed::{Cluster, Gate, Output, Run, placegate, policy};
 use serde_json::{Value, json};
 
 use self::tally::Tally;
@@ -125,18 +125,14 @@ impl<'a> Twins<'a> {
     }
 
     fn forecast(&self, node: &str) -> Value {
-        let plans = self.ask(&["plan-drain", "--each", "kubernetes.io/hostname"]);
+        let plans = self.ask(&["plan-drain", "--each", "kubernetes.io/hostname"]).json();
         let mut plans = plans["losses"].as_array().expect("a list of losses").iter();
         plans.find(|plan| plan["domain"] == node).expect("each node has a plan").clone()
     }
 
-    /// A command's JSON about the gated twin.
-    pub(crate) fn ask(&self, arguments: &[&str]) -> Value {
-        placegate(arguments)
-            .args(["--output", "json"])
-            .env("KUBECONFIG", self.gated.kubeconfig())
-            .run("")
-            .json()
+    /// Has a command answer about the gated twin in JSON.
+    pub(crate) fn ask(&self, arguments: &[&str]) -> Output {
+        placegate(arguments).args(["--output", "json"]).env("KUBECONFIG", self.gated.kubeconfig()).run("")
     }
 
     /// Gives the plain twin the pods of the gated one, node for node, and sees what it makes of them.

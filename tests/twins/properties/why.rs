@@ -71,6 +71,11 @@ fn disagreement(twins: &mut Twins, state: &State, image: &str) -> Option<String>
     let pod = state.pending().find(|pod| image_of(pod) == image)?;
     let (name, verdict) = (text(pod, "/metadata/name"), text(pod, "/status/conditions/0/message"));
     let answer = twins.ask(&["why", &format!("pod/{name}")]);
+    // A rollout may have gone on meanwhile.
+    if answer.code == Some(2) && !State::read(&twins.gated).has(pod) {
+        return None;
+    }
+    let answer = answer.json();
     let causes = answer["causes"].as_array().into_iter().flatten();
     let said = causes
         .map(|cause| format!("\n  {}: {}", cause["code"], cause["message"]))
