@@ -55,11 +55,11 @@ impl Bench {
     }
 
     fn running(&self) {
+        // First, since the test bed runs only so many clusters at once.
+        Filled::with(Site { workloads: 0, ..Site::running(10) }).report_memory(self, Floor);
         let sites = [1000, 100].map(|nodes| Filled::with(Site::running(self.size(nodes))));
         let [large, small] = &sites;
         small.report_memory(self, AtMost(20.0));
-        Filled::with(Site { nodes: 2, workloads: 0, teams: 1, pods: 0, history: 0 })
-            .report_memory(self, Floor);
         large.report_memory(self, AtMost(50.0));
         reviews::measure(self, &sites);
         commands::against_others(self, large);

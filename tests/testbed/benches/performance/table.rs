@@ -6,7 +6,7 @@ use std::fmt;
 pub(crate) enum Target {
     AtMost(f64),
     AtLeast(f64),
-    /// The best that the row above could be, since this much of its work must be done.
+    /// The best that a row beside it could be, since this much of its work must be done.
     Floor,
 }
 
