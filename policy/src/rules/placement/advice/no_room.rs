@@ -61,6 +61,9 @@ pub(super) fn judge(case: &Case) -> Option<Finding> {
 /// Whether the new pods need the room of the old ones, while others wait. Which nodes those could use is not kept.
 fn may_lose_its_room(case: &Case, wanted: u32) -> bool {
     let (view, workload, demand) = (case.context.view, case.pods.workload, case.demand());
+    if !view.has_more_waiting_than(0) {
+        return false;
+    }
     let own = view.pods_of(workload.kind, &workload.namespace, &workload.meta.name);
     let placed = own.iter().filter(|(.., pod)| pod.lasting_node().is_some()).count();
     let all = wanted.saturating_add(placed.try_into().unwrap_or(u32::MAX));
