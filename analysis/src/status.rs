@@ -30,10 +30,10 @@ pub struct Overview<'a> {
     pub parked: Vec<Parked<'a>>,
     pub exceptions: Vec<Exception<'a>>,
     /// These four are lists, as the policy has them.
-    pub datasets: &'a Value,
-    pub address_pools: &'a Value,
-    pub node_pools: &'a Value,
-    pub exempt_namespaces: &'a Value,
+    pub datasets: Value,
+    pub address_pools: Value,
+    pub node_pools: Value,
+    pub exempt_namespaces: Value,
     pub excluded_namespaces: &'a [String],
 }
 
@@ -88,8 +88,8 @@ pub struct Parked<'a> {
 pub struct Exception<'a> {
     pub rule: &'static str,
     pub reason: &'a str,
-    pub codes: &'a Value,
-    pub r#match: &'a Value,
+    pub codes: Value,
+    pub r#match: Value,
     pub until: Option<&'a str>,
     pub ending: bool,
     pub lapsed: bool,
@@ -97,7 +97,6 @@ pub struct Exception<'a> {
 
 impl<'a> Overview<'a> {
     pub fn of(fleet: &'a Fleet, policy_is_from_file: bool, gate: Calls, only: Option<&str>) -> Self {
-        static NONE: Value = Value::Array(Vec::new());
         let judge = fleet.batch.judge(Purpose::Audit);
         let cordons = fleet.nodes().filter_map(|node| {
             Some(CordonedNode { node: &node.identity.name, cordon: cordon_of(&node.to_value())? })
@@ -106,7 +105,8 @@ impl<'a> Overview<'a> {
             let (reason, replicas) = controls.parked.as_ref()?;
             Some(Parked { workload: &controls.author, reason, replicas: *replicas })
         });
-        let list = |pointer| judge.policy.written_spec().pointer(pointer).unwrap_or(&NONE);
+        let spec = judge.policy.written_spec();
+        let list = |pointer| spec.pointer(pointer).cloned().unwrap_or(Value::Array(Vec::new()));
         let mut overview = Self {
             gate,
             nodes_down: outages(fleet, only),
@@ -189,14 +189,15 @@ fn pins<'a>(fleet: &'a Fleet, index: usize, node: &'a str, reason: &'a str) -> V
 }
 
 fn exceptions(policy: &Policy, now: Timestamp) -> Vec<Exception<'_>> {
-    let written = items(&policy.written_spec()["exceptions"]);
+    let spec = policy.written_spec();
+    let written = items(&spec["exceptions"]);
     let mut rows = Vec::new();
     for (exception, written) in policy.exceptions().zip(written) {
         let left = exception.until.map(|(_, expires_at)| now.duration_until(expires_at));
         rows.push(Exception {
             rule: exception.rule,
-            codes: &written["codes"],
-            r#match: &written["match"],
+            codes: written["codes"].clone(),
+            r#match: written["match"].clone(),
             reason: exception.reason,
             until: exception.until.map(|(until, _)| until),
             ending: left.is_some_and(|left| left <= NOTICE),

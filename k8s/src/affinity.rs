@@ -1,8 +1,9 @@
 //! Affinity and topology spread, as a pod states them.
 
 use serde::Deserialize;
+use smol_str::SmolStr;
 
-use crate::map::Labels;
+use crate::labels::Labels;
 use crate::node_selector::{NodeSelector, NodeSelectorTerm};
 use crate::selector::{Operator, Requirement, Selector};
 
@@ -52,11 +53,11 @@ pub struct PreferredPodTerm {
 pub struct PodAffinityTerm {
     /// Absent, the term selects no pod.
     pub label_selector: Option<Selector>,
-    pub topology_key: String,
-    pub namespaces: Vec<String>,
+    pub topology_key: SmolStr,
+    pub namespaces: Box<[String]>,
     pub namespace_selector: Option<Selector>,
-    pub match_label_keys: Vec<String>,
-    pub mismatch_label_keys: Vec<String>,
+    pub match_label_keys: Box<[String]>,
+    pub mismatch_label_keys: Box<[String]>,
 }
 
 impl PodAffinityTerm {
@@ -79,10 +80,10 @@ impl PodAffinityTerm {
 #[serde(default, rename_all = "camelCase", expecting = "a topology spread constraint")]
 pub struct SpreadConstraint {
     pub max_skew: u32,
-    pub topology_key: String,
+    pub topology_key: SmolStr,
     pub when_unsatisfiable: String,
     pub label_selector: Option<Selector>,
-    pub match_label_keys: Vec<String>,
+    pub match_label_keys: Box<[String]>,
     pub min_domains: Option<u32>,
     pub node_affinity_policy: String,
     pub node_taints_policy: String,

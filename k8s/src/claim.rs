@@ -38,9 +38,9 @@ pub struct ClaimResources {
 impl ClaimTemplate {
     /// The spec, with the class that Kubernetes goes by.
     pub fn effective_spec(&self) -> ClaimSpec {
-        let annotated = self.metadata.annotations.get(BETA_CLASS_ANNOTATION);
-        let class = annotated.or(self.spec.storage_class_name.as_ref());
-        ClaimSpec { storage_class_name: class.cloned(), ..self.spec.clone() }
+        let annotated = self.metadata.annotations.value(BETA_CLASS_ANNOTATION);
+        let class = annotated.or(self.spec.storage_class_name.as_deref());
+        ClaimSpec { storage_class_name: class.map(str::to_owned), ..self.spec.clone() }
     }
 }
 

@@ -9,7 +9,6 @@ use smol_str::SmolStr;
 
 use crate::quantity::Quantity;
 
-pub type Labels = SortedMap<String>;
 pub type Resources = SortedMap<Quantity>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +34,11 @@ impl<V> SortedMap<V> {
     pub fn insert(&mut self, key: &str, value: V) {
         match self.position(key) {
             Ok(index) => self.0[index].1 = value,
-            Err(index) => self.0.insert(index, (key.into(), value)),
+            Err(index) => {
+                // Most have two or three entries, so the usual room to grow would be half of each.
+                self.0.reserve_exact(usize::from(self.0.len() < 8));
+                self.0.insert(index, (key.into(), value));
+            }
         }
     }
 
@@ -54,12 +57,6 @@ impl<V> SortedMap<V> {
     pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
         self.0.retain(|(key, _)| keep(key));
         self.0.shrink_to_fit();
-    }
-}
-
-impl Labels {
-    pub fn value(&self, key: &str) -> Option<&str> {
-        self.get(key).map(String::as_str)
     }
 }
 

@@ -1,9 +1,11 @@
 //! Object metadata.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::map::Labels;
+use crate::labels::{Labels, append};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "object metadata")]
@@ -16,14 +18,63 @@ pub struct Meta {
     pub owner_references: Vec<OwnerReference>,
 }
 
+/// A cluster has one for each revision of each workload, so it is one text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
-#[serde(default, rename_all = "camelCase", expecting = "an owner reference")]
+#[serde(from = "WrittenReference")]
 pub struct OwnerReference {
-    pub api_version: String,
-    pub kind: String,
-    pub name: String,
-    pub uid: String,
+    /// The API version, the kind, the name and the UID.
+    text: Box<str>,
+    /// Where each but the last ends.
+    ends: [u32; 3],
     pub controller: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "an owner reference")]
+struct WrittenReference<'a> {
+    #[serde(borrow)]
+    api_version: Cow<'a, str>,
+    #[serde(borrow)]
+    kind: Cow<'a, str>,
+    #[serde(borrow)]
+    name: Cow<'a, str>,
+    #[serde(borrow)]
+    uid: Cow<'a, str>,
+    controller: bool,
+}
+
+impl From<WrittenReference<'_>> for OwnerReference {
+    fn from(WrittenReference { api_version, kind, name, uid, controller }: WrittenReference) -> Self {
+        Self { controller, ..Self::to_controller(&api_version, &kind, &name, &uid) }
+    }
+}
+
+impl OwnerReference {
+    pub fn to_controller(api_version: &str, kind: &str, name: &str, uid: &str) -> Self {
+        let mut text = String::with_capacity(api_version.len() + kind.len() + name.len() + uid.len());
+        let ends = [api_version, kind, name].map(|part| append(&mut text, part));
+        Self { text: (text + uid).into(), ends, controller: true }
+    }
+
+    pub fn api_version(&self) -> &str {
+        &self.text[..self.ends[0] as usize]
+    }
+
+    pub fn group(&self) -> &str {
+        api_group(self.api_version())
+    }
+
+    pub fn kind(&self) -> &str {
+        &self.text[self.ends[0] as usize..self.ends[1] as usize]
+    }
+
+    pub fn name(&self) -> &str {
+        &self.text[self.ends[1] as usize..self.ends[2] as usize]
+    }
+
+    pub fn uid(&self) -> &str {
+        &self.text[self.ends[2] as usize..]
+    }
 }
 
 impl Meta {

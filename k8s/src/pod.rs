@@ -5,7 +5,8 @@ use serde::de::IgnoredAny;
 
 use crate::affinity::{Affinity, SpreadConstraint};
 use crate::claim::ClaimTemplate;
-use crate::map::{Labels, Resources};
+use crate::labels::Labels;
+use crate::map::Resources;
 use crate::meta::Meta;
 use crate::selector::Selector;
 use crate::taint::Toleration;

@@ -8,6 +8,8 @@ use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 /// An amount in thousandths, the precision to which the API server rounds resources up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// Aligned as an `i128` is, it would pad every entry of a map of resources by a fifth.
+#[repr(Rust, packed(8))]
 pub struct Quantity(i128);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,7 +54,7 @@ impl Quantity {
     /// The shortest exact spelling that suits the resource.
     pub fn spelled_for(self, resource: &str) -> String {
         if self.0 % 1000 != 0 {
-            return format!("{}m", self.0);
+            return format!("{}m", self.thousandths());
         }
         let units = self.units();
         let is_bytes = matches!(resource, "memory" | "ephemeral-storage" | "storage")

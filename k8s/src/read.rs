@@ -1,11 +1,10 @@
 //! Reads a typed view out of raw JSON.
 
-use placegate_yaml::path::{self, key_path};
+use placegate_yaml::path::{self, Step, key_path};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use serde_path_to_error::Segment;
 
-use crate::view::View;
+use crate::view::{Mismatch, View};
 
 /// A field that does not hold what Kubernetes requires there.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,18 +26,15 @@ impl FieldError {
 
 /// Reads `value`, which stands at the field path `at`. As in Kubernetes, null means absent.
 pub fn read<T: DeserializeOwned>(value: &Value, at: &str) -> Result<T, FieldError> {
-    // Faults are rare, so only they pay for tracking the path.
-    T::deserialize(View(value)).or_else(|_| {
-        serde_path_to_error::deserialize(View(value)).map_err(|error| {
-            let path = error.path().iter().fold(at.to_owned(), |path, segment| match segment {
-                Segment::Seq { index } => format!("{path}[{index}]"),
-                Segment::Map { key } | Segment::Enum { variant: key } => key_path(&path, key),
-                Segment::Unknown => path,
-            });
-            let mismatch = error.into_inner();
-            FieldError { path, cause: mismatch.cause, is_out_of_range: mismatch.is_out_of_range }
-        })
-    })
+    T::deserialize(View(value)).map_err(|mismatch| fault(mismatch, at))
+}
+
+fn fault(Mismatch(fault): Mismatch, at: &str) -> FieldError {
+    let path = fault.steps.iter().rev().fold(at.to_owned(), |path, step| match step {
+        Step::Index(index) => format!("{path}[{index}]"),
+        Step::Key(key) => key_path(&path, key),
+    });
+    FieldError { path, cause: fault.cause, is_out_of_range: fault.is_out_of_range }
 }
 
 /// Reads the field at a path, or its default when it is absent.

@@ -1,10 +1,13 @@
 //! Label selectors, and the little logic needed to compare two of them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
 
-use crate::map::Labels;
+use crate::labels::Labels;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Operator {
@@ -22,19 +25,23 @@ pub enum Operator {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(expecting = "a requirement with key, operator and values")]
 pub struct Requirement {
-    pub key: String,
+    pub key: SmolStr,
     pub operator: Operator,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub values: Vec<String>,
+    #[serde(default, skip_serializing_if = "SmallVec::is_empty")]
+    pub values: SmallVec<[SmolStr; 1]>,
 }
 
 impl Requirement {
     pub fn new(key: &str, operator: Operator, value: &str) -> Self {
-        Self { key: key.to_owned(), operator, values: vec![value.to_owned()] }
+        Self { key: key.into(), operator, values: [value.into()].into() }
+    }
+
+    pub fn of(key: &str, operator: Operator, values: impl IntoIterator<Item: Into<SmolStr>>) -> Self {
+        Self { key: key.into(), operator, values: values.into_iter().map(Into::into).collect() }
     }
 
     pub fn exists(key: &str) -> Self {
-        Self { key: key.to_owned(), operator: Operator::Exists, values: Vec::new() }
+        Self { key: key.into(), operator: Operator::Exists, values: SmallVec::new() }
     }
 
     pub fn matches(&self, labels: &Labels) -> bool {
@@ -130,6 +137,7 @@ struct Written {
 impl From<Written> for Selector {
     fn from(written: Written) -> Self {
         let mut selector = Self::of_labels(&written.match_labels);
+        selector.0.reserve_exact(written.match_expressions.len());
         selector.0.extend(written.match_expressions);
         selector
     }
@@ -137,16 +145,16 @@ impl From<Written> for Selector {
 
 impl From<Selector> for Written {
     fn from(selector: Selector) -> Self {
-        let mut written = Self::default();
-        for requirement in selector.0 {
+        let (mut labels, mut match_expressions) = (BTreeMap::new(), Vec::new());
+        for requirement in &selector.0 {
             match (requirement.operator, requirement.values.as_slice()) {
-                (Operator::In, [value]) if !written.match_labels.contains(&requirement.key) => {
-                    written.match_labels.insert(&requirement.key, value.clone());
+                (Operator::In, [value]) if !labels.contains_key(&*requirement.key) => {
+                    labels.insert(&*requirement.key, &**value);
                 }
-                _ => written.match_expressions.push(requirement),
+                _ => match_expressions.push(requirement.clone()),
             }
         }
-        written
+        Self { match_labels: labels.into_iter().collect(), match_expressions }
     }
 }
 

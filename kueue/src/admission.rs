@@ -56,7 +56,7 @@ impl Ask<'_> {
             && spec
                 .node_selector
                 .iter()
-                .all(|(key, value)| !keys.contains(key) || labels.get(key) == Some(value))
+                .all(|(key, value)| !keys.contains(key) || labels.value(key) == Some(value))
             && (terms.is_empty() || terms.iter().any(meets))
     }
 }

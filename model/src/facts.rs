@@ -5,6 +5,7 @@ mod indexes;
 mod node_index;
 mod queries;
 mod services;
+mod sorted;
 mod store;
 mod table;
 mod usage;

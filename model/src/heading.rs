@@ -1,6 +1,7 @@
 //! The keys of the index.
 
 use std::hash::{BuildHasher, RandomState};
+use std::num::NonZero;
 use std::sync::LazyLock;
 
 use crate::tie::{Tie, ties_of};
@@ -31,12 +32,17 @@ pub(crate) enum Heading<'a> {
     SteeredAndWaiting,
 }
 
+/// It has a secret key, so that no tenant can make two digests collide.
+static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+
 impl Heading<'_> {
-    /// The hash has a secret key, so that no tenant can make two headings collide.
     pub(crate) fn digest(self) -> u64 {
-        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
         HASHER.hash_one(self)
     }
+}
+
+pub(crate) fn digest_of_uid(uid: &str) -> Option<NonZero<u64>> {
+    (!uid.is_empty()).then(|| NonZero::<u64>::MIN | HASHER.hash_one(uid))
 }
 
 pub(crate) fn digests_of(workload: &Workload) -> Box<[u64]> {

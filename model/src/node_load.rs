@@ -9,6 +9,7 @@ pub struct NodeLoad(Vec<(i32, Resources)>);
 impl NodeLoad {
     pub fn add(&mut self, priority: i32, requests: &Resources, pods: u32) {
         let position = self.0.binary_search_by_key(&priority, |(own, _)| *own).unwrap_or_else(|position| {
+            self.0.reserve_exact(1);
             self.0.insert(position, (priority, Resources::default()));
             position
         });

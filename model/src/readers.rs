@@ -1,6 +1,6 @@
 //! What each kind's reader says of it. This is where a row of the table meets its file.
 
-use placegate_k8s::{FieldError, Labels, Meta, OwnerReference, Selector, api_group, path, read_at};
+use placegate_k8s::{FieldError, Labels, Meta, OwnerReference, Selector, path, read_at};
 use serde_json::{Value, json};
 
 use crate::adapter::{Adapter, Blueprints, Input, owner_of};
@@ -98,13 +98,7 @@ impl Kind {
 
     /// A reference that is worked out from a label, and so has no UID.
     pub(crate) fn reference_to(self, name: &str) -> OwnerReference {
-        OwnerReference {
-            name: name.to_owned(),
-            api_version: self.api().api_version(),
-            kind: self.name().to_owned(),
-            uid: String::new(),
-            controller: true,
-        }
+        OwnerReference::to_controller(&self.api().api_version(), self.name(), name, "")
     }
 
     /// Whether it has a `scale` subresource, at which an autoscaler can aim.
@@ -166,7 +160,7 @@ impl Kinds {
     /// The kind of an owner, if its controller really makes objects of the kind `made`. These pairs hold no loop, so
     /// following them ends.
     pub fn maker(&self, owner: &OwnerReference, made: Kind) -> Option<Kind> {
-        let kind = self.named(api_group(&owner.api_version), &owner.kind)?;
+        let kind = self.named(owner.group(), owner.kind())?;
         kind.adapter()?.makes().contains(&made).then_some(kind)
     }
 }

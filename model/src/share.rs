@@ -1,12 +1,12 @@
 //! Bounds what a server's cache keeps of one namespace, so that no tenant can use up its memory.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use placegate_k8s::{Census, FieldError};
 use serde_json::Value;
+use smol_str::SmolStr;
 
-use crate::fact::{Fact, Slim};
+use crate::fact::{Fact, Record, Slim};
 use crate::keep::keep_pod_spec;
 use crate::kind::Kind;
 
@@ -25,21 +25,20 @@ impl Fact {
             return Self::slim(kind, object, "");
         }
         if kind != Kind::Pod && Census::of([&object["spec"]]).weight() > HEAVIEST_OBJECT {
-            let field = |name| object["metadata"][name].as_str().unwrap_or_default().into();
-            let (namespace, name) = (field("namespace"), field("name"));
-            return Ok(Self { kind, namespace, name, slim: Some(Slim::LeftOut), whole: None, weight: 0 });
+            let field = |name| object["metadata"][name].as_str().unwrap_or_default();
+            return Ok(Record::new(kind, field("namespace"), field("name"), Some(Slim::LeftOut)).into());
         }
-        let fact = Self::slim(kind, object, "")?;
-        let weight = fact.slim.as_ref().map_or(0, |slim| BYTES_OF_AN_ENTRY + weigh(kind, slim, object));
-        Ok(Self { weight, ..fact })
+        let mut record = Record::read(kind, object, "", None)?;
+        record.weight = record.slim.as_ref().map_or(0, |slim| BYTES_OF_AN_ENTRY + weigh(kind, slim, object));
+        Ok(record.into())
     }
 
     /// The fact, or if its namespace holds too much besides, only that it exists.
     pub(crate) fn beside(self, held: usize) -> Self {
-        if self.weight == 0 || held + self.weight <= SHARE_OF_A_NAMESPACE {
+        if self.0.weight == 0 || held + self.0.weight <= SHARE_OF_A_NAMESPACE {
             return self;
         }
-        Self { slim: Some(Slim::LeftOut), weight: 0, ..self }
+        Record::new(self.kind(), self.namespace(), self.name(), Some(Slim::LeftOut)).into()
     }
 }
 
@@ -54,11 +53,12 @@ fn weigh(kind: Kind, slim: &Slim, object: &Value) -> usize {
                 + pod.ephemeral_volumes.len()
                 + pod.requests.len()
                 + pod.limits.len();
-            let texts = pod.claims.iter().chain(pod.annotations.iter().map(|(_, value)| value));
+            let texts =
+                pod.claims.iter().map(String::as_str).chain(pod.annotations.iter().map(|(_, value)| value));
             Census::of(kept).weight() / 2
                 + names * BYTES_OF_A_NAME
-                + texts.map(String::len).sum::<usize>()
-                + pod.while_steered.as_deref().map_or(0, str::len)
+                + texts.map(str::len).sum::<usize>()
+                + pod.while_steered().map_or(0, str::len)
         }
         Slim::ResourceClaim(claim) => {
             Census::of([spec]).weight() + (claim.held.len() + claim.reserved_for.len()) * BYTES_OF_A_NAME
@@ -74,15 +74,14 @@ fn weigh(kind: Kind, slim: &Slim, object: &Value) -> usize {
 #[derive(Default)]
 pub struct Listing {
     facts: Vec<Fact>,
-    held: HashMap<Arc<str>, usize>,
+    held: HashMap<SmolStr, usize>,
 }
 
 impl Listing {
     pub fn push(&mut self, fact: Fact) {
-        let entry = self.held.entry(Arc::clone(&fact.namespace));
-        let (namespace, held) = (Arc::clone(entry.key()), entry.or_default());
-        let fact = Fact { namespace, ..fact.beside(*held) };
-        *held += fact.weight;
+        let held = self.held.entry(fact.namespace().into()).or_default();
+        let fact = fact.beside(*held);
+        *held += fact.0.weight;
         self.facts.push(fact);
     }
 

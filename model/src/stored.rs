@@ -1,9 +1,10 @@
 //! A workload that stands in the cluster: a link in a chain of owners, and a neighbour of others.
 
+mod packed;
 mod source;
 
 use std::fmt;
-use std::sync::Arc;
+use std::num::NonZero;
 
 use internment::ArcIntern;
 use placegate_k8s::{FieldError, Meta, OwnerReference, Selector, read_at};
@@ -13,16 +14,15 @@ pub use self::source::Decoded;
 pub(crate) use self::source::Reload;
 use self::source::Source;
 use crate::adapter::{Adapter, owner_of};
-use crate::heading::digests_of;
+use crate::heading::{digest_of_uid, digests_of};
 use crate::kind::{Kind, Kinds};
 use crate::workload::{Borrowed, REVISION_LABELS, Workload, parking_reason};
 
 /// Most are old ReplicaSets, so this is kept small.
 #[derive(PartialEq)]
 pub struct StoredWorkload {
-    pub kind: Kind,
-    /// Empty in a snapshot or a manifest.
-    pub uid: Box<str>,
+    /// Its digest. A snapshot and a manifest have none.
+    uid: Option<NonZero<u64>>,
     lineage: ArcIntern<Lineage>,
     pub borrowed: Option<Box<Borrowed>>,
     /// `None` once it has ended, and if a controller made it from another workload, whose template is kept.
@@ -32,6 +32,7 @@ pub struct StoredWorkload {
 /// What the revisions of a workload have in common. It is held once for them all.
 #[derive(PartialEq, Eq, Hash)]
 struct Lineage {
+    kind: Kind,
     owner: Option<OwnerReference>,
     selector: Option<Selector>,
     pod_maker: Option<Box<str>>,
@@ -49,7 +50,7 @@ impl StoredWorkload {
     pub(crate) fn new(
         (kind, adapter): (Kind, &dyn Adapter),
         object: &Value,
-        namespace: &Arc<str>,
+        namespace: &str,
         reload: Option<Reload>,
     ) -> Result<Self, FieldError> {
         let meta: Meta = read_at(object, "metadata")?;
@@ -70,9 +71,9 @@ impl StoredWorkload {
             requirements.shrink_to_fit();
         }
         Ok(Self {
-            kind,
-            uid: meta.uid.as_str().into(),
+            uid: digest_of_uid(&meta.uid),
             lineage: ArcIntern::new(Lineage {
+                kind,
                 owner,
                 selector,
                 pod_maker: adapter.pod_maker(object).map(Into::into),
@@ -80,6 +81,15 @@ impl StoredWorkload {
             borrowed: adapter.borrowed(object).map(Box::new),
             authored: (!is_made && !has_ended).then(authored).map(Box::new),
         })
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.lineage.kind
+    }
+
+    /// Facts from files may carry no UID, and nor does a reference that was worked out from a label.
+    pub fn may_be_meant_by(&self, reference: &OwnerReference) -> bool {
+        self.uid.zip(digest_of_uid(reference.uid())).is_none_or(|(own, meant)| own == meant)
     }
 
     pub fn owner(&self) -> Option<&OwnerReference> {
@@ -113,23 +123,23 @@ impl StoredWorkload {
     /// The workload, with the fields that a snapshot keeps. `None` for one that has ended, that cannot be read, or
     /// that a controller made from another.
     pub fn workload<'a>(&'a self, holder: &'a Decoded) -> Option<&'a Workload<'static>> {
-        self.authored.as_ref()?.source.held_by(self.kind, holder)
+        self.authored.as_ref()?.source.held_by(self.kind(), holder)
     }
 
     /// The same, for one who goes through them all, and must not leave them all in memory.
     pub fn read_without_keeping(&self) -> Option<Workload<'static>> {
-        self.authored.as_ref()?.source.read(self.kind)
+        self.authored.as_ref()?.source.read(self.kind())
     }
 
     /// The same, for less, where one look is enough.
     pub fn look_at<T>(&self, look: impl FnOnce(&Workload) -> T) -> Option<T> {
-        self.authored.as_ref()?.source.look_at(self.kind, look)
+        self.authored.as_ref()?.source.look_at(self.kind(), look)
     }
 
     /// Whether a write to its `scale` subresource would start a workload that is parked.
     pub(crate) fn is_parked_at_zero(&self) -> bool {
         self.authored.as_ref().is_some_and(|authored| authored.has_parked_annotation)
-            && self.kind.is_scalable()
+            && self.kind().is_scalable()
     }
 
     /// In bytes, while a review holds its [`workload`](Self::workload).
@@ -140,6 +150,6 @@ impl StoredWorkload {
 
 impl fmt::Debug for StoredWorkload {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("StoredWorkload").field("kind", &self.kind).finish_non_exhaustive()
+        formatter.debug_struct("StoredWorkload").field("kind", &self.kind()).finish_non_exhaustive()
     }
 }

@@ -77,7 +77,7 @@ fn of_term(term: &PodAffinityTerm) -> impl Iterator<Item = Tie<'_>> {
 }
 
 fn each_of(labels: &Labels) -> impl Iterator<Item = Label<'_>> {
-    labels.iter().map(|(key, value)| Some((key, value.as_str()))).chain([None])
+    labels.iter().map(Some).chain([None])
 }
 
 fn one_of_which_is_required(selector: &Selector) -> Vec<Label<'_>> {

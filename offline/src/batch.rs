@@ -73,7 +73,6 @@ impl Batch {
         namespace: &str,
         prepare: impl FnOnce(&mut Inventory, &mut Input, Namespaces),
     ) -> anyhow::Result<Self> {
-        let yunikorn = policy.written_spec().get("yunikorn");
         let namespaces = Namespaces::under(&policy, namespace);
         inventory.list_declared(&policy);
         inventory.add_stored(facts, namespaces)?;
@@ -89,7 +88,7 @@ impl Batch {
         };
         inventory.settle_supplies(&subjects, is_whole && input.faults.is_empty());
         inventory.plan_under(&policy);
-        if yunikorn.is_none() && subjects.iter().any(|subject| subject.is_bare_queues()) {
+        if policy.yunikorn_namespace().is_none() && subjects.iter().any(|subject| subject.is_bare_queues()) {
             inventory
                 .observer
                 .note("a queue configuration is checked only under a policy with spec.yunikorn");

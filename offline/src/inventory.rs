@@ -65,11 +65,7 @@ pub struct Namespaces<'a> {
 
 impl<'a> Namespaces<'a> {
     pub fn under(policy: &'a Policy, default: &'a str) -> Self {
-        Self {
-            default,
-            kinds: policy.kinds(),
-            yunikorn: policy.written_spec()["yunikorn"]["namespace"].as_str().unwrap_or("yunikorn"),
-        }
+        Self { default, kinds: policy.kinds(), yunikorn: policy.yunikorn_namespace().unwrap_or("yunikorn") }
     }
 }
 

@@ -44,7 +44,7 @@ impl Shared {
         let has_own_policy = crate::batch::policies(&own).next().is_some();
         let shared_spec =
             self.policy.as_ref().filter(|_| !has_own_policy).map(placegate_policy::Policy::written_spec);
-        let policy = shared_spec.and_then(|spec| placegate_policy::Policy::from_spec(spec).ok());
+        let policy = shared_spec.and_then(|spec| placegate_policy::Policy::from_spec(&spec).ok());
         let mut facts = self.facts.clone();
         facts.append(own);
         // A test states its whole world, so no LimitRange that it leaves out can supply a request.

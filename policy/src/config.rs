@@ -33,7 +33,8 @@ pub struct Policy {
     /// The node pools, each as one node that stands for many.
     pub(crate) pools: Vec<Node>,
     kinds: Kinds,
-    written: Value,
+    /// As JSON text, since it is seldom read, and is many times as large once decoded.
+    written: String,
     digest: String,
     lacks_spec: bool,
 }
@@ -141,10 +142,10 @@ impl Policy {
         }
         let spec: Spec = read(&written, "spec").map_err(|fault| vec![fault])?;
         let faults = validate::faults(&spec);
-        if faults.is_empty() { Ok(Self { lacks_spec, ..Self::new(spec, written) }) } else { Err(faults) }
+        if faults.is_empty() { Ok(Self { lacks_spec, ..Self::new(spec, &written) }) } else { Err(faults) }
     }
 
-    fn new(spec: Spec, written: Value) -> Self {
+    fn new(spec: Spec, written: &Value) -> Self {
         let pools =
             spec.placement.node_pools.iter().filter(|pool| pool.max_nodes != Some(0)).map(|pool| Node {
                 name: pool.name.clone(),
@@ -154,13 +155,14 @@ impl Policy {
                 pool_size: Some(pool.max_nodes.unwrap_or(u32::MAX)),
                 ..Node::default()
             });
-        let digest = short_digest(&written.to_string());
+        let written = written.to_string();
+        let digest = short_digest(&written);
         Self { pools: pools.collect(), kinds: spec.kinds(), spec, written, digest, lacks_spec: false }
     }
 
     /// The built-in policy in warn mode.
     pub fn only_warning() -> Self {
-        Self::new(Spec { mode: Mode::Warn, ..Spec::default() }, json!({"mode": "warn"}))
+        Self::new(Spec { mode: Mode::Warn, ..Spec::default() }, &json!({"mode": "warn"}))
     }
 
     /// The built-in kinds, and those that this policy declares.
@@ -179,8 +181,8 @@ impl Policy {
     }
 
     /// The spec as its author wrote it.
-    pub fn written_spec(&self) -> &Value {
-        &self.written
+    pub fn written_spec(&self) -> Value {
+        serde_json::from_str(&self.written).unwrap_or_default()
     }
 
     /// Whether its document had no `spec` at all.
@@ -190,7 +192,7 @@ impl Policy {
 
     /// Whether it says nothing, so that all is as by default.
     pub fn is_built_in(&self) -> bool {
-        self.written.as_object().is_some_and(serde_json::Map::is_empty)
+        self.written == "{}"
     }
 
     /// Whether this object is a SchedulingPolicy, valid or not.
@@ -229,6 +231,6 @@ impl Policy {
 
 impl Default for Policy {
     fn default() -> Self {
-        Self::new(Spec::default(), json!({}))
+        Self::new(Spec::default(), &json!({}))
     }
 }

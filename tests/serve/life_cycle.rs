@@ -3,7 +3,10 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use placegate_testbed::{Review, Reviewer, Scratch, Server, cron_job, eventually, free_port, placegate};
+use placegate_testbed::site::{self, Site};
+use placegate_testbed::{
+    Review, Reviewer, Scratch, Server, cron_job, eventually, free_port, merged, placegate, policy,
+};
 
 #[test]
 fn error_counters_are_there_before_the_first_error() {
@@ -39,4 +42,15 @@ fn a_log_reader_that_stalls_holds_up_no_review_and_is_told_what_it_missed() {
     }
     let written = log.take_while(|line| !line.contains("log lines were dropped")).count();
     assert!((50..60).contains(&written), "{written} lines");
+}
+
+#[test]
+fn with_queues_in_its_policy_and_no_cluster_it_becomes_ready_and_judges() {
+    let (scratch, site) = (Scratch::default(), Site::running(10));
+    let facts = scratch.write("facts.yaml", &site::stream(&site.infrastructure()));
+    let policy = scratch.write("policy.yaml", &policy(site.policy()).to_string());
+    let server = Server::standalone(&["--facts", &facts, "--policy", &policy]);
+    let astray = "spec: {template: {metadata: {labels: {yunikorn.apache.org/queue: root.nowhere}}}}";
+    let answer = server.reviewer().admit(&Review::create(merged(site.deployment(1), astray)));
+    assert!(!answer.allowed && answer.message.contains("E_QUEUE_"), "{}", answer.message);
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use kube::api::{DeleteParams, Preconditions};
 use placegate_cluster::{Cluster, endpoint};
-use placegate_k8s::{OwnerReference, api_group, controller_reference, items};
+use placegate_k8s::{OwnerReference, controller_reference, items};
 use placegate_policy::{Code, Facts, Gate, Kind, Operation, Request};
 use serde_json::Value;
 use tokio::sync::watch;
@@ -58,8 +58,7 @@ impl Replacer {
     fn suspects(&self, facts: &Facts, first: usize) -> Vec<(String, String)> {
         let round = facts.steered_and_waiting().skip(first).take(MOST_IN_A_ROUND);
         let outdated = round.filter(|(namespace, _, pod)| {
-            let kept =
-                pod.while_steered.as_deref().filter(|_| pod.owner.as_ref().and_then(replacer).is_some());
+            let kept = pod.while_steered().filter(|_| pod.owner.as_ref().and_then(replacer).is_some());
             kept.and_then(|kept| serde_json::from_str(kept).ok())
                 .is_some_and(|kept| self.is_outdated(namespace, &kept))
         });
@@ -132,6 +131,5 @@ fn outlives_the_loss_of_its_pods(job: &Value) -> bool {
 }
 
 fn replacer(owner: &OwnerReference) -> Option<Kind> {
-    Kind::built_in(api_group(&owner.api_version), &owner.kind)
-        .filter(|kind| owner.controller && REPLACERS.contains(kind))
+    Kind::built_in(owner.group(), owner.kind()).filter(|kind| owner.controller && REPLACERS.contains(kind))
 }

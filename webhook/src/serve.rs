@@ -84,6 +84,8 @@ pub async fn serve(mut options: Options) -> Result<(), Error> {
         join_all(first_loads).await;
         // The first list gave the pods by name, and perhaps before the queues.
         live.follow_yunikorn();
+        // Only now: a published copy would make each first list copy the indexes.
+        tokio::spawn(Arc::clone(&live).keep_publishing());
         live.latest_facts().await;
         loaded.send_replace(true);
         become_ready(keeper, &stage).await;
@@ -134,7 +136,6 @@ fn start_sources(
     }
     if let Some(cluster) = cluster {
         let Installer { live, metrics, .. } = installer;
-        tasks.spawn(Arc::clone(live).keep_publishing());
         live.change_facts(|facts| !std::mem::replace(&mut facts.is_watched, true));
         tasks.spawn(fact_source::follow_version(cluster.clone(), Arc::clone(live)));
         tasks.spawn(declared_kinds::follow(cluster.clone(), Arc::clone(live), Arc::clone(metrics)));

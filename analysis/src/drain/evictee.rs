@@ -56,7 +56,7 @@ impl<'a> Evictee<'a> {
         }
         let (member, controller) = (fleet.member(object, &value), controller_of(inventory, &value));
         let workload = member.as_ref().map_or(("Pod", name), |member| fleet.workload_of(member));
-        let is_owned_by = |kind: Kind| pod.owner.as_ref().is_some_and(|owner| owner.kind == kind.name());
+        let is_owned_by = |kind: Kind| pod.owner.as_ref().is_some_and(|owner| owner.kind() == kind.name());
         Some(Self {
             name: (&object.identity.namespace, &object.identity.name),
             pod,
@@ -82,13 +82,14 @@ impl<'a> Evictee<'a> {
 
     /// Whether an eviction changes nothing: its replacement has been made already, or needs its name.
     pub(super) fn stays_as_it_is(&self) -> bool {
-        let is_numbered = self.pod.owner.as_ref().is_some_and(|owner| owner.kind == Kind::StatefulSet.name());
+        let is_numbered =
+            self.pod.owner.as_ref().is_some_and(|owner| owner.kind() == Kind::StatefulSet.name());
         self.hangs.is_some() && (self.pod.is_terminating || is_numbered)
     }
 
     pub(super) fn kin(&self) -> Kin<'a> {
-        match self.pod.owner.as_ref().filter(|owner| owner.kind == Kind::ReplicaSet.name()) {
-            Some(owner) => (Kind::ReplicaSet, (self.name.0, &owner.name)),
+        match self.pod.owner.as_ref().filter(|owner| owner.kind() == Kind::ReplicaSet.name()) {
+            Some(owner) => (Kind::ReplicaSet, (self.name.0, owner.name())),
             None => (Kind::Pod, self.name),
         }
     }
@@ -97,14 +98,14 @@ impl<'a> Evictee<'a> {
         let preempted = self.preempted_by.map(|(namespace, name)| format!("preempted by {namespace}/{name}"));
         let owner =
             self.pod.owner.as_ref().filter(|_| self.has_unknown_controller && self.outcome == Outcome::Moves);
-        let doubt = owner.map(|owner| format!("if its {} makes it again", owner.kind));
+        let doubt = owner.map(|owner| format!("if its {} makes it again", owner.kind()));
         let hangs = self.hangs.map(str::to_owned);
         let parts = [hangs, preempted, Some(self.reason).filter(|reason| !reason.is_empty()), doubt];
         PodRow {
             namespace: self.name.0.to_owned(),
             name: self.name.1.to_owned(),
             workload: self.workload,
-            from: self.pod.node.clone().unwrap_or_default(),
+            from: self.pod.node().unwrap_or_default().to_owned(),
             outcome: if self.hangs.is_some() { Outcome::Blocked } else { self.outcome },
             to: self.to,
             reason: parts.into_iter().flatten().collect::<Vec<_>>().join("; "),
@@ -115,7 +116,7 @@ impl<'a> Evictee<'a> {
 
 /// A pod with no grace period is deleted at once, and so is one on a node that is marked as out of service.
 fn lingers(fleet: &Fleet, pod: &RunningPod, value: &Value) -> bool {
-    let node = pod.node.as_deref().and_then(|name| fleet.batch.inventory.facts().nodes().named(name));
+    let node = pod.node().and_then(|name| fleet.batch.inventory.facts().nodes().named(name));
     let is_given_up = |name: &str| {
         let stored = fleet.node(name).unwrap_or_default();
         items(&stored["spec"]["taints"]).any(|taint| taint["key"] == "node.kubernetes.io/out-of-service")
@@ -136,7 +137,7 @@ fn end_of(pod: &RunningPod, controller: Option<&Value>) -> Option<String> {
     (job["status"]["failed"].as_u64().unwrap_or(0) >= limit).then(|| {
         format!(
             "an eviction counts as a failure, and Job {} then exceeds its backoffLimit of {limit}",
-            owner.name
+            owner.name()
         )
     })
 }

@@ -54,8 +54,8 @@ impl Fleet {
         let mut parts = member.controls.author.splitn(3, '/').skip(1);
         let (kind, name) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
         let owner = self.pod_of(member).and_then(|pod| pod.owner.as_ref());
-        match owner.filter(|owner| kind == Kind::Pod.name() && owner.kind != Kind::Node.name()) {
-            Some(owner) => (&owner.kind, &owner.name),
+        match owner.filter(|owner| kind == Kind::Pod.name() && owner.kind() != Kind::Node.name()) {
+            Some(owner) => (owner.kind(), owner.name()),
             None => (kind, name),
         }
     }
@@ -70,7 +70,7 @@ impl Group<'_> {
     /// Whether its pods belong to their nodes, as a DaemonSet's and a kubelet's own do.
     pub(crate) fn is_of_nodes(&self) -> bool {
         let is_mirror =
-            |pod: &RunningPod| pod.owner.as_ref().is_some_and(|owner| owner.kind == Kind::Node.name());
+            |pod: &RunningPod| pod.owner.as_ref().is_some_and(|owner| owner.kind() == Kind::Node.name());
         self.kind == Kind::DaemonSet.name() || self.pods.iter().any(|(_, pod)| is_mirror(pod))
     }
 
@@ -103,7 +103,7 @@ impl Group<'_> {
     /// How many of its pods each node has.
     pub fn pods_per_node(&self) -> BTreeMap<&str, usize> {
         let mut counts = BTreeMap::new();
-        for node in self.pods.iter().filter_map(|(_, pod)| pod.node.as_deref()) {
+        for node in self.pods.iter().filter_map(|(_, pod)| pod.node()) {
             *counts.entry(node).or_default() += 1;
         }
         counts
@@ -111,5 +111,5 @@ impl Group<'_> {
 }
 
 pub(crate) fn is_on_a_live_node(nodes: &NodeIndex, pod: &RunningPod) -> bool {
-    pod.node.as_deref().and_then(|name| nodes.named(name)).is_some_and(|node| !node.not_ready)
+    pod.node().and_then(|name| nodes.named(name)).is_some_and(|node| !node.not_ready)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use placegate_k8s::{OwnerReference, api_group, items, key_path};
+use placegate_k8s::{OwnerReference, items, key_path};
 use placegate_model::{Kind, Served};
 use placegate_offline::live::Reader;
 use placegate_policy::ApiKind;
@@ -30,9 +30,9 @@ pub(super) fn propose(reader: &dyn Reader, samples: &[Sample], draft: &mut Draft
     let (mut groups, mut unknown) = (BTreeSet::new(), BTreeMap::new());
     for sample in samples.iter().filter(|sample| sample.is_source && !sample.group.is_of_nodes()) {
         for owner in sample.group.pods.iter().filter_map(|(_, pod)| pod.owner.as_ref()) {
-            if Kind::built_in(api_group(&owner.api_version), &owner.kind).is_none() {
-                unknown.entry((&owner.api_version, &owner.kind)).or_insert((sample.group.namespace, owner));
-                groups.insert(api_group(&owner.api_version));
+            if Kind::built_in(owner.group(), owner.kind()).is_none() {
+                unknown.entry((owner.api_version(), owner.kind())).or_insert((sample.group.namespace, owner));
+                groups.insert(owner.group());
             }
         }
         let kind = sample.group.workload.and_then(|workload| workload.object.identity.known_kind());
@@ -47,7 +47,7 @@ pub(super) fn propose(reader: &dyn Reader, samples: &[Sample], draft: &mut Draft
 }
 
 fn declaration(reader: &dyn Reader, namespace: &str, owner: &OwnerReference) -> Entry {
-    let (api_version, kind) = (&owner.api_version, &owner.kind);
+    let (api_version, kind) = (owner.api_version(), owner.kind());
     let (resource, object) = match reader.owner(namespace, owner) {
         Ok(read) => read,
         Err(error) => return Entry::remark(format!("{kind} ({api_version}) could not be read: {error:#}")),

@@ -67,7 +67,7 @@ fn as_labels(selector: &Selector) -> Option<Map<String, Value>> {
     let mut labels = Map::new();
     for requirement in &selector.0 {
         let (Operator::In, [value]) = (requirement.operator, &requirement.values[..]) else { return None };
-        labels.insert(requirement.key.clone(), value.as_str().into());
+        labels.insert(requirement.key.to_string(), value.as_str().into());
     }
     Some(labels)
 }

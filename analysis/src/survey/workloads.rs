@@ -155,7 +155,7 @@ fn ties(group: &Group, reaches: &[Reach]) -> Vec<String> {
 fn trouble_of_pods(nodes: &NodeIndex, group: &Group, wanted: usize) -> Vec<String> {
     let (mut pending, mut unready, mut dead_nodes) = (0_usize, 0_usize, BTreeSet::new());
     for (_, pod) in &group.pods {
-        match &pod.node {
+        match pod.node() {
             None => pending += 1,
             Some(node) if !is_on_a_live_node(nodes, pod) => drop(dead_nodes.insert(node)),
             Some(_) => unready += usize::from(!pod.is_ready),

@@ -69,7 +69,8 @@ pub(super) async fn current(installation: &Installation<'_>) -> anyhow::Result<O
 
 pub(super) async fn priority_classes(installation: &Installation<'_>) -> Checks {
     let Some(policy) = current(installation).await? else { return Ok(vec![Check::skipped(UNREADABLE)]) };
-    let entries = items(&policy.written_spec()["priority"]);
+    let spec = policy.written_spec();
+    let entries = items(&spec["priority"]);
     let mut named: Vec<_> = entries.filter_map(|entry| entry["className"].as_str()).collect();
     named.sort_unstable();
     named.dedup();

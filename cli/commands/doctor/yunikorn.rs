@@ -14,7 +14,8 @@ pub(super) async fn check(installation: &Installation<'_>, url: &SchedulerUrl) -
     let Some(policy) = policy::current(installation).await? else {
         return Ok(vec![Check::skipped(policy::UNREADABLE)]);
     };
-    let Some(settings) = policy.written_spec().get("yunikorn") else {
+    let spec = policy.written_spec();
+    let Some(settings) = spec.get("yunikorn") else {
         return Ok(vec![Check::skipped("the policy has no yunikorn section")]);
     };
     let namespace = settings["namespace"].as_str().unwrap_or("yunikorn");

@@ -31,15 +31,10 @@ fn requirement(text: &str) -> Option<Requirement> {
         let compared = pair("!=", Operator::NotIn).or(pair("==", Operator::In)).or(pair("=", Operator::In));
         compared.unwrap_or((text, Operator::Exists, Vec::new()))
     };
-    let (key, values) =
-        (key.trim().to_owned(), values.iter().map(|value| value.trim().to_owned()).collect::<Vec<_>>());
-    let is_plain =
-        |word: &String| word.chars().all(|one| one.is_ascii_alphanumeric() || "-_./".contains(one));
-    (!key.is_empty() && is_plain(&key) && values.iter().all(is_plain)).then_some(Requirement {
-        key,
-        operator,
-        values,
-    })
+    let read = Requirement::of(key.trim(), operator, values.iter().map(|value| value.trim()));
+    let is_plain = |word: &str| word.chars().all(|one| one.is_ascii_alphanumeric() || "-_./".contains(one));
+    (!read.key.is_empty() && is_plain(&read.key) && read.values.iter().all(|value| is_plain(value)))
+        .then_some(read)
 }
 
 #[cfg(test)]
@@ -48,9 +43,8 @@ mod tests {
 
     #[test]
     fn reads_each_of_kubectls_forms() {
-        let labels =
-            [("site", "home"), ("disk", "ssd")].map(|(key, value)| (key.to_owned(), value.to_owned()));
-        let matches = |text| parse(text).unwrap().matches(&labels.iter().cloned().collect());
+        let labels = [("site", "home"), ("disk", "ssd")];
+        let matches = |text| parse(text).unwrap().matches(&labels.into_iter().collect());
         for text in
             ["site=home", "site == home", "site!=cloud,disk", "disk in (nvme, ssd),!spot", "a notin (b)"]
         {

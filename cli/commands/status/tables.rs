@@ -60,12 +60,12 @@ pub(super) fn write(out: &mut dyn Write, overview: &Overview) -> io::Result<()> 
 fn write_declarations(out: &mut dyn Write, overview: &Overview) -> io::Result<()> {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let datasets =
-        items(overview.datasets).map(|dataset| ["name", "node", "path"].map(|field| text(&dataset[field])));
+        items(&overview.datasets).map(|dataset| ["name", "node", "path"].map(|field| text(&dataset[field])));
     section(out, "Datasets", ["NAME", "NODE", "PATH"], datasets)?;
     let pools =
-        items(overview.address_pools).map(|pool| [text(&pool["name"]), inline(&pool["nodeSelector"])]);
+        items(&overview.address_pools).map(|pool| [text(&pool["name"]), inline(&pool["nodeSelector"])]);
     section(out, "Address pools", ["NAME", "NODES"], pools)?;
-    let pools = items(overview.node_pools)
+    let pools = items(&overview.node_pools)
         .map(|pool| [text(&pool["name"]), inline(&pool["maxNodes"]), inline(&pool["labels"])]);
     section(out, "Node pools", ["NAME", "MAX NODES", "LABELS"], pools)?;
     let exceptions = overview.exceptions.iter().map(|exception| {
@@ -75,11 +75,11 @@ fn write_declarations(out: &mut dyn Write, overview: &Overview) -> io::Result<()
             _ => "active",
         };
         let applies_to =
-            if exception.r#match.is_null() { "everything".to_owned() } else { inline(exception.r#match) };
+            if exception.r#match.is_null() { "everything".to_owned() } else { inline(&exception.r#match) };
         let until = exception.until.unwrap_or("-").into();
         [
             exception.rule.into(),
-            inline(exception.codes),
+            inline(&exception.codes),
             applies_to,
             until,
             state.into(),
@@ -87,7 +87,7 @@ fn write_declarations(out: &mut dyn Write, overview: &Overview) -> io::Result<()
         ]
     });
     section(out, "Exceptions", ["RULE", "CODES", "MATCH", "UNTIL", "STATE", "REASON"], exceptions)?;
-    writeln!(out, "\nExempt namespaces (no rule runs): {}", printable(&inline(overview.exempt_namespaces)))?;
+    writeln!(out, "\nExempt namespaces (no rule runs): {}", printable(&inline(&overview.exempt_namespaces)))?;
     writeln!(
         out,
         "Excluded namespaces (only acme runs): {}",

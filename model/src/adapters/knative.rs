@@ -4,9 +4,7 @@ mod sidecar;
 
 use std::collections::BTreeSet;
 
-use placegate_k8s::{
-    FieldError, Meta, Operator, OwnerReference, Requirement, Selector, api_group, items, key_path,
-};
+use placegate_k8s::{FieldError, Meta, Operator, OwnerReference, Requirement, Selector, items, key_path};
 use serde_json::Value;
 
 pub(super) use self::sidecar::add_sidecar;
@@ -50,8 +48,7 @@ impl Adapter for KnativeService {
     fn indirect_owner(&self, made: &Meta) -> Option<OwnerReference> {
         let api = Kind::KnativeService.api();
         made.controller().filter(|owner| {
-            ["Configuration", "Revision"].contains(&owner.kind.as_str())
-                && api_group(&owner.api_version) == api.group
+            ["Configuration", "Revision"].contains(&owner.kind()) && owner.group() == api.group
         })?;
         Some(Kind::KnativeService.reference_to(made.labels.value(SERVICE_LABEL)?))
     }

@@ -56,7 +56,7 @@ impl Adapter for LeaderWorkerSet {
 
     /// A group's leader pod owns the StatefulSet of its workers.
     fn indirect_owner(&self, made: &Meta) -> Option<OwnerReference> {
-        made.controller().filter(|owner| owner.kind == Kind::Pod.name())?;
+        made.controller().filter(|owner| owner.kind() == Kind::Pod.name())?;
         Some(Kind::LeaderWorkerSet.reference_to(made.labels.value(NAME_LABEL)?))
     }
 }

@@ -4,7 +4,7 @@ mod gang;
 mod pods;
 mod settings;
 
-use placegate_k8s::{FieldError, Meta, OwnerReference, api_group, key_path, path};
+use placegate_k8s::{FieldError, Meta, OwnerReference, key_path, path};
 use serde_json::Value;
 
 use self::settings::{Role, Settings};
@@ -53,7 +53,7 @@ impl Adapter for SparkApplication {
 
     /// The driver's pod owns the executors.
     fn indirect_owner(&self, made: &Meta) -> Option<OwnerReference> {
-        made.controller().filter(|owner| owner.kind == Kind::Pod.name())?;
+        made.controller().filter(|owner| owner.kind() == Kind::Pod.name())?;
         made.labels.value(ROLE_LABEL).filter(|role| *role == Role::Executor.name())?;
         Some(Kind::SparkApplication.reference_to(made.labels.value(NAME_LABEL)?))
     }
@@ -85,8 +85,7 @@ impl Adapter for ScheduledSparkApplication {
     /// The operator does not mark this reference as the controller's.
     fn indirect_owner(&self, made: &Meta) -> Option<OwnerReference> {
         let api = Kind::ScheduledSparkApplication.api();
-        let is_it =
-            |owner: &&OwnerReference| owner.kind == api.kind && api_group(&owner.api_version) == api.group;
+        let is_it = |owner: &&OwnerReference| owner.kind() == api.kind && owner.group() == api.group;
         made.owner_references.iter().find(is_it).filter(|_| made.controller().is_none()).cloned()
     }
 }

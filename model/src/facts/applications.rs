@@ -3,14 +3,17 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use imbl::{OrdMap, Vector};
+use imbl::Vector;
 use jiff::{SignedDuration, Timestamp};
 use placegate_yunikorn::carriers::{ID, QUEUE, per_pod_id};
 use placegate_yunikorn::{
     Application, Beginning, Detour, LiveQueues, LiveTree, ParentQueue, Placement, Rejection, Stop, Tree,
     Unknown, User, Whereabouts,
 };
+use smol_str::SmolStr;
 
+use super::sorted::Sorted;
+use crate::fact::Fact;
 use crate::objects::{Namespace, RunningPod};
 
 /// How long YuniKorn keeps an application that has no pods.
@@ -20,24 +23,22 @@ const MAY_BE_KEPT: SignedDuration = SignedDuration::from_secs(35);
 
 #[derive(Clone, Debug)]
 pub struct ApplicationRecord {
-    pub namespace: Arc<str>,
-    pub first_name: Arc<str>,
-    /// The oldest pod that has been seen, which may be gone.
-    pub first: Arc<RunningPod>,
+    pub(super) id: SmolStr,
+    first: Fact,
     /// Whether any pod has had a node, and so YuniKorn did not reject it.
     pub has_run: bool,
     /// `None` until a pod of it has been placed.
     pub whereabouts: Option<Whereabouts>,
     /// The queue that it names, if that may have left the configuration after it began.
-    pub may_have_lost: Option<String>,
+    pub may_have_lost: Option<Box<str>>,
     first_is_live: bool,
-    pods: usize,
+    pods: u32,
     ended_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Applications {
-    pub(super) by_id: OrdMap<String, ApplicationRecord>,
+    pub(super) by_id: Sorted<Arc<ApplicationRecord>>,
     pub(super) queues: LiveQueues,
     /// Whether a pod with no id is an application by itself.
     pub(super) has_unique_ids: bool,
@@ -55,11 +56,10 @@ pub(super) struct Placer<'a> {
 }
 
 impl ApplicationRecord {
-    fn begun_by(namespace: &Arc<str>, name: &Arc<str>, pod: &Arc<RunningPod>) -> Self {
+    fn begun_by(id: &str, pod: &Fact) -> Self {
         Self {
-            namespace: Arc::clone(namespace),
-            first_name: Arc::clone(name),
-            first: Arc::clone(pod),
+            id: id.into(),
+            first: pod.clone(),
             has_run: false,
             whereabouts: None,
             may_have_lost: None,
@@ -67,6 +67,20 @@ impl ApplicationRecord {
             pods: 0,
             ended_at: None,
         }
+    }
+
+    pub fn namespace(&self) -> &str {
+        self.first.namespace()
+    }
+
+    pub fn first_name(&self) -> &str {
+        self.first.name()
+    }
+
+    /// The oldest pod that has been seen, which may be gone.
+    #[expect(clippy::missing_panics_doc, reason = "only a pod begins an application")]
+    pub fn first(&self) -> &RunningPod {
+        self.first.get().expect("a pod")
     }
 
     pub fn has_ended(&self) -> bool {
@@ -80,17 +94,17 @@ impl ApplicationRecord {
 
     /// Whether this is its first pod, and not a later one of that name.
     pub fn is_first(&self, namespace: &str, name: &str) -> bool {
-        self.first_is_live && (&*self.namespace, &*self.first_name) == (namespace, name)
+        self.first_is_live && (self.namespace(), self.first_name()) == (namespace, name)
     }
 
     /// Whether it holds its slot until someone stops it.
     pub fn is_service(&self) -> bool {
-        !self.has_ended() && !self.first.runs_to_an_end
+        !self.has_ended() && !self.first().runs_to_an_end
     }
 
     /// Whether it is a service with no gang, so that others can join it at no cost.
     pub fn is_plain_service(&self) -> bool {
-        self.is_service() && !self.first.has_task_groups
+        self.is_service() && !self.first().has_task_groups
     }
 
     fn has_been_over_for(&self, time: SignedDuration, now: Timestamp) -> bool {
@@ -102,7 +116,7 @@ impl ApplicationRecord {
         let (marks, annotations) = (pod.marks(), placer.namespace.map(|namespace| &namespace.annotations));
         let application = Application {
             queue: marks.value(QUEUE),
-            namespace: &self.namespace,
+            namespace: self.first.namespace(),
             parent_queue: annotations.map_or(ParentQueue::Unknown, ParentQueue::read),
             user: Some(&marks.user().unwrap_or_else(User::nobody)),
         };
@@ -118,7 +132,7 @@ impl ApplicationRecord {
         // A pod that was written by hand has no age, and is taken to belong with the objects beside it.
         let is_unchanged = |written: Option<i64>| {
             now.is_some()
-                || pod.created.is_none_or(|created| written.is_some_and(|written| written <= created))
+                || pod.created().is_none_or(|created| written.is_some_and(|written| written <= created))
         };
         let beginning = Beginning {
             has_same_configuration: is_unchanged(placer.written),
@@ -127,9 +141,9 @@ impl ApplicationRecord {
         };
         if let Some(Detour::Missing(path)) = detour
             && marks.value(QUEUE).is_some()
-            && (!beginning.has_same_configuration || pod.created.is_none())
+            && (!beginning.has_same_configuration || pod.created().is_none())
         {
-            self.may_have_lost = Some(path.to_ascii_lowercase());
+            self.may_have_lost = Some(path.to_ascii_lowercase().into());
         }
         live.begin(placer.tree, &whereabouts, beginning, second);
         self.whereabouts = Some(whereabouts);
@@ -144,32 +158,39 @@ impl Applications {
         pod.is_for_yunikorn.then(|| pod.application_in(namespace).filter(|_| !is_alone).unwrap_or_else(alone))
     }
 
+    pub(super) fn get(&self, id: &str) -> Option<&ApplicationRecord> {
+        self.by_id.get(|record| record.id.as_str().cmp(id)).map(Arc::as_ref)
+    }
+
+    fn set(&mut self, id: &str, record: Option<ApplicationRecord>) {
+        self.by_id.set(|record| record.id.as_str().cmp(id), record.map(Arc::new));
+    }
+
     /// `states` are a pod before and after a change. With no `now`, as for files, what ends is forgotten at once.
     pub(super) fn update(
         &mut self,
-        (namespace, name): (&Arc<str>, &Arc<str>),
-        states: [Option<&Arc<RunningPod>>; 2],
+        states: [Option<&Fact>; 2],
         placer: Option<Placer>,
         now: Option<Timestamp>,
     ) {
-        let [before, after] = states.map(|pod| self.id_of(namespace, name, pod?));
+        let [before, after] =
+            states.map(|fact| fact.and_then(|fact| self.id_of(fact.namespace(), fact.name(), fact.get()?)));
         if let Some(now) = now {
             self.forget_expired(now);
         }
-        if let Some(id) = before.as_ref().filter(|_| before != after) {
-            self.leave(id, (namespace, name), now);
+        if let Some((id, fact)) = before.as_ref().filter(|_| before != after).zip(states[0]) {
+            self.leave(id, fact, now);
         }
-        let (Some(id), Some(pod)) = (after, states[1]) else { return };
-        let is_new = before.as_ref() != Some(&id);
-        let begun = || ApplicationRecord::begun_by(namespace, name, pod);
-        let record = self.by_id.entry(Cow::into_owned(id)).or_insert_with(begun);
-        if now.is_some_and(|now| record.has_been_over_for(KEPT, now))
-            || (record.has_ended() && !record.has_run)
-        {
-            *record = begun();
-        } else if pod.is_older_than(&record.first) || record.is_first(namespace, name) {
-            (record.namespace, record.first_name) = (Arc::clone(namespace), Arc::clone(name));
-            (record.first, record.first_is_live) = (Arc::clone(pod), true);
+        let (Some(id), Some(fact)) = (after, states[1]) else { return };
+        let Some(pod) = fact.get::<RunningPod>() else { return };
+        let is_held = |record: &&ApplicationRecord| {
+            now.is_none_or(|now| !record.has_been_over_for(KEPT, now))
+                && (record.has_run || !record.has_ended())
+        };
+        let mut record =
+            self.get(&id).filter(is_held).cloned().unwrap_or_else(|| ApplicationRecord::begun_by(&id, fact));
+        if pod.is_older_than(record.first()) || record.is_first(fact.namespace(), fact.name()) {
+            (record.first, record.first_is_live) = (fact.clone(), true);
         }
         match (&record.whereabouts, placer) {
             (Some(whereabouts), _) if record.has_ended() => self.queues.resume(whereabouts),
@@ -178,34 +199,30 @@ impl Applications {
             }
             _ => {}
         }
-        record.has_run |= pod.node.is_some();
-        (record.pods, record.ended_at) = (record.pods + usize::from(is_new), None);
+        record.has_run |= pod.node().is_some();
+        (record.pods, record.ended_at) = (record.pods + u32::from(before.as_ref() != Some(&id)), None);
+        self.set(&id, Some(record));
     }
 
-    fn leave(&mut self, id: &str, (namespace, name): (&str, &str), now: Option<Timestamp>) {
-        let Some(record) = self.by_id.get_mut(id) else { return };
-        record.first_is_live &= !record.is_first(namespace, name);
+    fn leave(&mut self, id: &str, pod: &Fact, now: Option<Timestamp>) {
+        let Some(mut record) = self.get(id).cloned() else { return };
+        record.first_is_live &= !record.is_first(pod.namespace(), pod.name());
         record.pods = record.pods.saturating_sub(1);
-        if record.pods > 0 {
-            return;
-        }
-        if let Some(whereabouts) = &record.whereabouts {
-            self.queues.end(whereabouts, record.has_run, now.map(Timestamp::as_second));
-        }
-        match now {
-            Some(now) => {
-                record.ended_at = Some(now);
-                self.ended.push_back((now, id.to_owned()));
+        if record.pods == 0 {
+            if let Some(whereabouts) = &record.whereabouts {
+                self.queues.end(whereabouts, record.has_run, now.map(Timestamp::as_second));
             }
-            None => drop(self.by_id.remove(id)),
+            record.ended_at = now;
+            self.ended.extend(now.map(|now| (now, id.to_owned())));
         }
+        self.set(id, (record.pods > 0 || now.is_some()).then_some(record));
     }
 
     fn forget_expired(&mut self, now: Timestamp) {
         while self.ended.front().is_some_and(|(ended, _)| now.duration_since(*ended) > MAY_BE_KEPT) {
             let Some((_, id)) = self.ended.pop_front() else { return };
-            if self.by_id.get(&id).is_some_and(|record| !record.is_kept_at(now)) {
-                self.by_id.remove(&id);
+            if self.get(&id).is_some_and(|record| !record.is_kept_at(now)) {
+                self.set(&id, None);
             }
         }
     }

@@ -1,27 +1,24 @@
 //! The ways to an object other than by its name. Each follows the tables, one change at a time.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use imbl::{HashMap, OrdSet};
+use imbl::HashMap;
 use placegate_yunikorn::QueueConfigs;
 use smol_str::SmolStr;
 
 use super::node_index::NodeIndex;
 use super::services::selector_key;
-use crate::fact::{FactType, Slim};
+use super::sorted::Sorted;
+use crate::fact::{Fact, Slim};
 use crate::heading::Heading;
 use crate::kind::Kind;
 use crate::node_load::NodeLoad;
-use crate::objects::{AUTOSCALER_STATUS, Autoscaler, Node, PodShape, RunningPod};
+use crate::objects::{AUTOSCALER_STATUS, Autoscaler, PodShape, RunningPod};
 use crate::tie::{self, Tie};
 
-/// An object's kind, namespace and name.
-pub(super) type Key = (Kind, Arc<str>, Arc<str>);
-
-/// One flat set, since most headings have a single object. `None` only starts a search.
+/// One flat sequence, since most headings have a single object.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Index<H: Ord + Clone>(OrdSet<(H, Option<Arc<Key>>)>);
+pub(super) struct Index<H>(Sorted<(H, Fact)>);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Indexes {
@@ -29,63 +26,61 @@ pub(super) struct Indexes {
     pub(super) loads: HashMap<SmolStr, Arc<NodeLoad>>,
     by_digest: Index<u64>,
     /// The digests of a tie and of a shape that has it. Pods are tied through their shapes, of which there are fewer.
-    shapes: OrdSet<(u64, u64)>,
+    shapes: Sorted<(u64, u64)>,
     /// Services, under their [`selector_key`].
     pub(super) by_selector: Index<String>,
     pub(super) queue_configs: QueueConfigs,
 }
 
 impl<H: Ord + Clone> Index<H> {
-    pub(super) fn get(&self, heading: H) -> impl Iterator<Item = &Key> + use<'_, H> {
-        let from_there = self.0.range((heading.clone(), None)..);
-        from_there.take_while(move |(own, _)| *own == heading).filter_map(|(_, key)| key.as_deref())
+    pub(super) fn get(&self, heading: H) -> impl Iterator<Item = &Fact> + use<'_, H> {
+        let from_there = self.0.after(|(own, _)| *own < heading);
+        from_there.take_while(move |(own, _)| *own == heading).map(|(_, fact)| fact)
     }
 
-    fn shift(&mut self, key: &Key, [before, after]: [BTreeSet<H>; 2]) {
-        if before == after {
-            return;
+    fn shift(&mut self, states: [Option<&Fact>; 2], headings_of: impl Fn(&Fact) -> Vec<H>) {
+        for (fact, stays) in states.into_iter().zip([false, true]) {
+            let Some(fact) = fact else { continue };
+            for heading in headings_of(fact) {
+                let place = |(own, known): &(H, Fact)| own.cmp(&heading).then_with(|| known.order(fact));
+                self.0.set(place, stays.then(|| (heading.clone(), fact.clone())));
+            }
         }
-        let key = Some(Arc::new(key.clone()));
-        for heading in before.difference(&after) {
-            self.0.remove(&(heading.clone(), key.clone()));
-        }
-        self.0.extend(after.difference(&before).map(|heading| (heading.clone(), key.clone())));
     }
 }
 
 impl Index<String> {
     pub(super) fn has_any_beginning_with(&self, prefix: &str) -> bool {
-        self.0.get_next(&(prefix.to_owned(), None)).is_some_and(|(text, _)| text.starts_with(prefix))
+        self.0.after(|(text, _)| **text < *prefix).next().is_some_and(|(text, _)| text.starts_with(prefix))
     }
 }
 
 impl Indexes {
-    pub(super) fn under(&self, heading: Heading) -> impl Iterator<Item = &Key> + use<'_> {
+    pub(super) fn under(&self, heading: Heading) -> impl Iterator<Item = &Fact> + use<'_> {
         self.by_digest.get(heading.digest())
     }
 
-    pub(super) fn pods_tied_by(&self, namespace: &str, tie: Tie) -> impl Iterator<Item = &Key> + use<'_> {
+    pub(super) fn pods_tied_by(&self, namespace: &str, tie: Tie) -> impl Iterator<Item = &Fact> + use<'_> {
         let tie = Heading::ShapesTiedBy(tie.scope(namespace), tie).digest();
-        self.shapes.range((tie, 0)..=(tie, u64::MAX)).flat_map(|(_, shape)| self.by_digest.get(*shape))
+        let shapes = self.shapes.after(|(own, _)| *own < tie).take_while(move |(own, _)| *own == tie);
+        shapes.flat_map(|(_, shape)| self.by_digest.get(*shape))
     }
 
-    /// `states` are the object before and after a change.
-    pub(super) fn update(&mut self, key: &Key, states: [Option<&Slim>; 2]) {
-        let (kind, namespace, name) = key;
-        self.by_digest.shift(key, states.map(|slim| slim.map(|slim| digests(key, slim)).unwrap_or_default()));
-        self.by_selector.shift(
-            key,
-            states.map(|slim| slim.and_then(|slim| selector_key(slim, namespace)).into_iter().collect()),
-        );
-        let pods = states.map(|slim| RunningPod::within(slim?).map(Arc::as_ref));
+    /// `states` are an object before and after a change, and `fact` is either.
+    pub(super) fn update(&mut self, fact: &Fact, states: [Option<&Fact>; 2]) {
+        let (namespace, name) = (fact.namespace(), fact.name());
+        self.by_digest.shift(states, digests);
+        self.by_selector.shift(states, |fact| selector_key(fact).into_iter().collect());
+        let pods = states.map(|fact| fact?.get::<RunningPod>());
         self.shift_load(pods);
         if pods[0].map(|pod| shaped(namespace, pod).digest())
             != pods[1].map(|pod| shaped(namespace, pod).digest())
         {
             pods.into_iter().flatten().for_each(|pod| self.tie_shape(namespace, pod));
         }
-        match (kind, states[1]) {
-            (Kind::Node, node) => self.nodes.set(name, node.and_then(Node::within)),
+        match (fact.kind(), states[1].and_then(|fact| fact.0.slim.as_ref())) {
+            (_, Some(Slim::Node(node))) => self.nodes.set(name, Some(node)),
+            (Kind::Node, _) => self.nodes.set(name, None),
             (_, Some(Slim::ConfigMap(map))) => {
                 self.queue_configs.set_config_map(namespace, name, map.for_yunikorn.as_ref());
             }
@@ -100,11 +95,7 @@ impl Indexes {
         let pods = self.by_digest.get(shape).take(2).count();
         for tie in tie::of_pod(pod).filter(|_| pods < 2) {
             let entry = (Heading::ShapesTiedBy(tie.scope(namespace), tie).digest(), shape);
-            if pods == 0 {
-                self.shapes.remove(&entry)
-            } else {
-                self.shapes.insert(entry)
-            };
+            self.shapes.set(|known| known.cmp(&entry), (pods > 0).then_some(entry));
         }
     }
 
@@ -128,22 +119,24 @@ impl Indexes {
     }
 }
 
-fn digests(key @ (_, namespace, _): &Key, slim: &Slim) -> BTreeSet<u64> {
-    let (mut headings, mut digests) = (Vec::new(), BTreeSet::new());
-    headings.extend(shows_node_autoscaler(key).then_some(Heading::NodeAutoscalers));
+fn digests(fact: &Fact) -> Vec<u64> {
+    let (namespace, mut headings, mut digests) = (fact.namespace(), Vec::new(), Vec::new());
+    let Some(slim) = &fact.0.slim else { return digests };
+    headings.extend(shows_node_autoscaler(fact).then_some(Heading::NodeAutoscalers));
     match slim {
         Slim::Pod(pod) => {
             headings.extend(
-                pod.owner.as_ref().map(|owner| Heading::OwnedBy([namespace, &owner.kind, &owner.name])),
+                pod.owner.as_ref().map(|owner| Heading::OwnedBy([namespace, owner.kind(), owner.name()])),
             );
-            headings.extend(pod.node.as_deref().map(Heading::PodsOn));
+            headings.extend(pod.node().map(Heading::PodsOn));
             headings.extend(pod.wants_a_node().then_some(Heading::Waiting));
-            headings.extend(pod.while_steered.as_ref().map(|_| Heading::SteeredAndWaiting));
+            headings.extend(pod.while_steered().map(|_| Heading::SteeredAndWaiting));
             headings.push(shaped(namespace, pod));
         }
         Slim::Workload(stored) => {
-            headings
-                .extend(stored.owner().map(|owner| Heading::OwnedBy([namespace, &owner.kind, &owner.name])));
+            headings.extend(
+                stored.owner().map(|owner| Heading::OwnedBy([namespace, owner.kind(), owner.name()])),
+            );
             headings.extend(stored.is_parked_at_zero().then_some(Heading::Parked));
             digests.extend(stored.ties());
         }
@@ -175,19 +168,20 @@ fn aim<'a>(namespace: &'a str, autoscaler: &'a Autoscaler) -> Option<Heading<'a>
 }
 
 /// A tenant can give its own objects any name, so a name counts only in a namespace that is no tenant's.
-fn shows_node_autoscaler((kind, namespace, name): &Key) -> bool {
+fn shows_node_autoscaler(fact: &Fact) -> bool {
+    let (namespace, name) = (fact.namespace(), fact.name());
     let names_one =
         |text: &str| ["autoscaler", "autoscaling", "karpenter"].iter().any(|word| text.contains(word));
     let is_for_the_platform =
         namespace.starts_with("kube-") || namespace.starts_with("openshift-") || names_one(namespace);
-    match kind {
+    match fact.kind() {
         Kind::KarpenterNodePool | Kind::ComputeClass => true,
-        Kind::ConfigMap => is_for_the_platform && **name == *AUTOSCALER_STATUS,
+        Kind::ConfigMap => is_for_the_platform && name == AUTOSCALER_STATUS,
         // OpenShift always runs the operator, whether or not anyone has asked it for an autoscaler.
         Kind::Deployment => {
             // The cluster autoscaler's chart goes into `default` unless Helm is told otherwise.
             let is_autoscaler =
-                name.contains("cluster-autoscaler") && (is_for_the_platform || &**namespace == "default");
+                name.contains("cluster-autoscaler") && (is_for_the_platform || namespace == "default");
             (is_autoscaler || is_for_the_platform && name.contains("karpenter"))
                 && !name.ends_with("-operator")
         }

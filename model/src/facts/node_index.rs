@@ -11,17 +11,19 @@ use smol_str::SmolStr;
 
 use self::grouping::Groupings;
 pub use self::groups::{NodeGroup, NodeGroups};
+use super::sorted::Sorted;
 use crate::objects::Node;
 
 /// It follows the table of nodes one change at a time.
 #[derive(Clone, Debug, Default)]
 pub struct NodeIndex {
-    nodes: OrdMap<Arc<str>, Arc<Node>>,
+    nodes: Sorted<Arc<Node>>,
+    count: usize,
     /// Key, then value, to how many nodes have that label. A label that holds its node's name is not here.
     labels: OrdMap<SmolStr, OrdMap<SmolStr, u32>>,
     /// How many nodes have their own name as the value of each key.
     name_keys: OrdMap<SmolStr, u32>,
-    cordoned: OrdMap<Arc<str>, Arc<Node>>,
+    cordoned: Sorted<Arc<Node>>,
     autoscaled: u32,
     kubelets: OrdMap<Release, u32>,
     groupings: Arc<Groupings>,
@@ -36,23 +38,22 @@ fn count<K: Ord + Clone>(counts: &mut OrdMap<K, u32>, key: K, change: i32) {
 
 impl NodeIndex {
     /// Adds, replaces or removes a node.
-    pub(super) fn set(&mut self, name: &Arc<str>, after: Option<&Arc<Node>>) {
-        let before = self.nodes.remove(name);
-        self.cordoned.remove(name);
+    pub(super) fn set(&mut self, name: &str, after: Option<&Arc<Node>>) {
+        let (before, place) = (self.held(name).cloned(), |node: &Arc<Node>| node.name.as_str().cmp(name));
+        self.nodes.set(place, after.cloned());
+        self.cordoned.set(place, after.filter(|node| node.cordon.is_some()).cloned());
         self.groupings = Arc::new(self.groupings.changed(before.as_ref(), after));
         if let Some(node) = before {
             self.count(&node, -1);
         }
         if let Some(node) = after {
             self.count(node, 1);
-            self.nodes.insert(Arc::clone(name), Arc::clone(node));
-            self.cordoned.extend(node.cordon.as_ref().map(|_| (Arc::clone(name), Arc::clone(node))));
         }
     }
 
     fn count(&mut self, node: &Node, change: i32) {
         for (key, value) in node.labels.iter() {
-            if *value == node.name {
+            if value == node.name {
                 count(&mut self.name_keys, key.into(), change);
                 continue;
             }
@@ -62,6 +63,7 @@ impl NodeIndex {
                 self.labels.remove(key);
             }
         }
+        self.count = self.count.saturating_add_signed(change as isize);
         self.autoscaled = self.autoscaled.saturating_add_signed(change * i32::from(node.autoscaled));
         if let Some(release) = node.kubelet {
             count(&mut self.kubelets, release, change);
@@ -81,21 +83,25 @@ impl NodeIndex {
     }
 
     pub fn len(&self) -> usize {
-        self.nodes.len()
+        self.count
     }
 
     /// In order of name.
     pub fn iter(&self) -> impl Iterator<Item = &Node> {
-        self.nodes.values().map(Arc::as_ref)
+        self.nodes.iter().map(Arc::as_ref)
     }
 
     pub fn named(&self, name: &str) -> Option<&Node> {
-        self.nodes.get(name).map(Arc::as_ref)
+        self.held(name).map(Arc::as_ref)
+    }
+
+    fn held(&self, name: &str) -> Option<&Arc<Node>> {
+        self.nodes.get(|node| node.name.as_str().cmp(name))
     }
 
     /// The nodes under a `placegate cordon`.
     pub fn cordoned(&self) -> impl Iterator<Item = &Node> {
-        self.cordoned.values().map(Arc::as_ref)
+        self.cordoned.iter().map(Arc::as_ref)
     }
 
     pub fn label_keys(&self) -> impl Iterator<Item = &str> {

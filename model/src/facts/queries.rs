@@ -1,6 +1,6 @@
 //! Typed reads of the facts. A namespace is ignored for a cluster-wide kind.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use placegate_k8s::{Labels, Release};
@@ -8,11 +8,10 @@ use placegate_yunikorn::QueueConfigs;
 use serde_json::Value;
 
 use super::applications::ApplicationRecord;
-use super::indexes::Key;
 use super::node_index::NodeIndex;
 use super::store::{Facts, scope};
-use super::table::{Entry, Table};
-use crate::fact::{FactType, Slim};
+use super::table::Table;
+use crate::fact::{Fact, FactType};
 use crate::heading::Heading;
 use crate::kind::Kind;
 use crate::node_load::NodeLoad;
@@ -34,27 +33,26 @@ impl Facts {
     }
 
     pub fn get<T: FactType>(&self, namespace: &str, name: &str) -> Option<&T> {
-        typed(self.entry(T::KIND, namespace, name)?)
+        self.entry(T::KIND, namespace, name)?.get()
     }
 
     /// The known objects of a kind in one namespace, by name.
     pub fn within<T: FactType>(&self, namespace: &str) -> impl Iterator<Item = (&str, &T)> + use<'_, T> {
-        self.entries(T::KIND, namespace).filter_map(|(name, entry)| Some((name, typed(entry)?)))
+        self.entries(T::KIND, namespace).filter_map(|fact| Some((fact.name(), fact.get()?)))
     }
 
     /// The known objects of a kind, each with its namespace and name.
     pub fn everywhere<T: FactType>(&self) -> impl Iterator<Item = (&str, &str, &T)> {
-        let entries = self.tables.get(&T::KIND).into_iter().flat_map(Table::iter);
-        entries.filter_map(|(namespace, name, entry)| Some((namespace, name, typed(entry)?)))
+        self.tables.get(&T::KIND).into_iter().flat_map(Table::iter).filter_map(named)
     }
 
     /// A workload or ConfigMap, if it is held whole.
     pub fn whole(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Value> {
-        self.entry(kind, namespace, name)?.whole.as_deref()
+        self.entry(kind, namespace, name)?.0.whole.as_deref()
     }
 
     pub fn workload(&self, kind: Kind, namespace: &str, name: &str) -> Option<&StoredWorkload> {
-        stored(self.entry(kind, namespace, name)?)
+        self.entry(kind, namespace, name)?.workload()
     }
 
     /// The known workloads of a kind other than Pod in one namespace, by name.
@@ -63,13 +61,12 @@ impl Facts {
         kind: Kind,
         namespace: &str,
     ) -> impl Iterator<Item = (&str, &StoredWorkload)> + use<'_> {
-        self.entries(kind, namespace).filter_map(|(name, entry)| Some((name, stored(entry)?)))
+        self.entries(kind, namespace).filter_map(|fact| Some((fact.name(), fact.workload()?)))
     }
 
     /// The known workloads of a kind other than Pod, each with its namespace and name.
     pub fn all_workloads(&self, kind: Kind) -> impl Iterator<Item = (&str, &str, &StoredWorkload)> {
-        let entries = self.tables.get(&kind).into_iter().flat_map(Table::iter);
-        entries.filter_map(|(namespace, name, entry)| Some((namespace, name, stored(entry)?)))
+        self.tables.get(&kind).into_iter().flat_map(Table::iter).filter_map(named_workload)
     }
 
     /// The known workloads that may have one of these ties to pods of a namespace, each with its namespace and name.
@@ -81,8 +78,10 @@ impl Facts {
         let tied = ties
             .iter()
             .flat_map(|tie| self.indexes.under(Heading::WorkloadsTiedBy(tie.scope(namespace), *tie)));
-        let keys: BTreeSet<_> = tied.collect();
-        keys.into_iter().filter_map(|key| Some((&*key.1, &*key.2, stored(self.keyed(key)?)?)))
+        let mut facts: Vec<_> = tied.collect();
+        facts.sort_by(|one, other| one.order(other));
+        facts.dedup();
+        facts.into_iter().filter_map(named_workload)
     }
 
     /// The known pods that have a tie to pods of a namespace.
@@ -94,14 +93,14 @@ impl Facts {
         // No index lists all the pods of a namespace, since its table does.
         let all = matches!(tie, Tie::Has(None)).then(|| self.within(namespace)).into_iter().flatten();
         let indexed = self.indexes.pods_tied_by(namespace, tie);
-        all.map(move |(name, pod)| (namespace, name, pod)).chain(indexed.filter_map(|key| self.pod(key)))
+        all.map(move |(name, pod)| (namespace, name, pod)).chain(indexed.filter_map(named))
     }
 
     /// The known disruption budgets of a namespace that select these labels, by name.
     pub fn budgets_selecting(&self, namespace: &str, labels: &Labels) -> Vec<(&str, &DisruptionBudget)> {
-        let keys =
+        let facts =
             Tie::of_labels(labels).flat_map(|tie| self.indexes.under(Heading::BudgetsFor(namespace, tie)));
-        let budgets = keys.filter_map(|key| Some((&*key.2, typed::<DisruptionBudget>(self.keyed(key)?)?)));
+        let budgets = facts.filter_map(|fact| Some((fact.name(), fact.get::<DisruptionBudget>()?)));
         let mut found: Vec<_> = budgets.filter(|(_, budget)| budget.selects(labels)).collect();
         found.sort_by_key(|(name, _)| *name);
         found
@@ -109,7 +108,7 @@ impl Facts {
 
     /// Those in which a pod is known.
     pub fn namespaces_with_pods(&self) -> impl Iterator<Item = &str> {
-        self.tables.get(&Kind::Pod).into_iter().flat_map(|table| table.entries.keys()).map(|name| &**name)
+        self.tables.get(&Kind::Pod).into_iter().flat_map(|table| table.shelves.keys()).map(|name| &**name)
     }
 
     /// What the pods that stay on a node request.
@@ -119,19 +118,17 @@ impl Facts {
 
     /// The slices of one node, or those that may serve several, by name.
     pub fn slices_on(&self, node: Option<&str>) -> impl Iterator<Item = &ResourceSlice> + use<'_> {
-        self.indexes.under(Heading::SlicesOn(node)).filter_map(|key| typed(self.keyed(key)?))
+        self.indexes.under(Heading::SlicesOn(node)).filter_map(Fact::get)
     }
 
     /// The claims that a device is allocated to, each with its namespace.
     pub fn claims_holding(&self, device: &str) -> impl Iterator<Item = (&str, &ResourceClaim)> + use<'_> {
-        self.indexes
-            .under(Heading::Holding(device))
-            .filter_map(|key| Some((&*key.1, typed(self.keyed(key)?)?)))
+        self.indexes.under(Heading::Holding(device)).filter_map(|fact| Some((fact.namespace(), fact.get()?)))
     }
 
     /// The namespace and name of each parked workload that can be scaled.
     pub fn parked(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.indexes.under(Heading::Parked).map(|(_, namespace, name)| (&**namespace, &**name))
+        self.indexes.under(Heading::Parked).map(|fact| (fact.namespace(), fact.name()))
     }
 
     pub fn nodes(&self) -> &NodeIndex {
@@ -154,13 +151,7 @@ impl Facts {
     /// The autoscalers that are aimed at a workload.
     pub fn autoscalers_of(&self, kind: Kind, namespace: &str, name: &str) -> Vec<&Autoscaler> {
         let aimed = self.indexes.under(Heading::AimedAt([namespace, kind.name(), name]));
-        let mut found: Vec<_> = aimed
-            .filter_map(|key| match &self.keyed(key)?.slim {
-                Slim::HorizontalPodAutoscaler(autoscaler) => Some(&autoscaler.0),
-                Slim::ScaledObject(autoscaler) => Some(&autoscaler.0),
-                _ => None,
-            })
-            .collect();
+        let mut found: Vec<_> = aimed.filter_map(Fact::autoscaler).collect();
         // A ScaledObject comes before the HorizontalPodAutoscaler that KEDA makes for it.
         found.sort_by_key(|autoscaler| autoscaler.kind != Kind::ScaledObject);
         found
@@ -169,7 +160,7 @@ impl Facts {
     /// The name of the Canary that is aimed at a workload.
     pub fn canary_of(&self, kind: Kind, namespace: &str, name: &str) -> Option<&str> {
         let mut aimed = self.indexes.under(Heading::AimedAt([namespace, kind.name(), name]));
-        aimed.find(|(kind, ..)| *kind == Kind::Canary).map(|(.., name)| &**name)
+        aimed.find(|fact| fact.kind() == Kind::Canary).map(Fact::name)
     }
 
     /// Whether more than this many pods [want a node](RunningPod::wants_a_node).
@@ -179,12 +170,12 @@ impl Facts {
 
     /// The pods that the gate has tied to some nodes, or kept off some, and that have no node yet.
     pub fn steered_and_waiting(&self) -> impl Iterator<Item = NamedPod<'_>> {
-        self.indexes.under(Heading::SteeredAndWaiting).filter_map(|key| self.pod(key))
+        self.indexes.under(Heading::SteeredAndWaiting).filter_map(named)
     }
 
     /// A YuniKorn application that has pods, or that a watch has just seen lose its last.
     pub fn application(&self, id: &str) -> Option<&ApplicationRecord> {
-        self.applications.by_id.get(id)
+        self.applications.get(id)
     }
 
     /// Those whose ids begin with this text.
@@ -192,22 +183,22 @@ impl Facts {
         &'a self,
         prefix: &'p str,
     ) -> impl Iterator<Item = (&'a str, &'a ApplicationRecord)> + use<'a, 'p> {
-        let from_there = self.applications.by_id.range(prefix.to_owned()..);
-        from_there.map(|(id, record)| (id.as_str(), record)).take_while(move |(id, _)| id.starts_with(prefix))
+        let from_there = self.applications.by_id.after(|record| *record.id < *prefix);
+        from_there.map(|record| (&*record.id, &**record)).take_while(move |(id, _)| id.starts_with(prefix))
     }
 
     pub fn pods_on(&self, node: &str) -> impl Iterator<Item = NamedPod<'_>> + use<'_> {
-        self.indexes.under(Heading::PodsOn(node)).filter_map(|key| self.pod(key))
+        self.indexes.under(Heading::PodsOn(node)).filter_map(named)
     }
 
     /// The pods that name a workload as their owner, or name what it owns.
     pub fn pods_of(&self, kind: Kind, namespace: &str, name: &str) -> Vec<NamedPod<'_>> {
         let (mut pods, mut owners) = (Vec::new(), vec![Heading::OwnedBy([namespace, kind.name(), name])]);
         for _ in 0..MOST_OWNERS {
-            for key in std::mem::take(&mut owners).into_iter().flat_map(|owner| self.indexes.under(owner)) {
-                match self.pod(key) {
+            for fact in std::mem::take(&mut owners).into_iter().flat_map(|owner| self.indexes.under(owner)) {
+                match named(fact) {
                     Some(pod) => pods.push(pod),
-                    None => owners.push(Heading::OwnedBy([namespace, key.0.name(), &key.2])),
+                    None => owners.push(Heading::OwnedBy([namespace, fact.kind().name(), fact.name()])),
                 }
             }
         }
@@ -219,12 +210,12 @@ impl Facts {
         let (mut pods, mut owners) = (Vec::new(), vec![Heading::OwnedBy([namespace, kind.name(), name])]);
         for _ in 0..MOST_OWNERS {
             for owner in std::mem::take(&mut owners) {
-                for key in self.indexes.under(owner) {
-                    if let Some((.., pod)) = self.pod(key) {
+                for fact in self.indexes.under(owner) {
+                    if let Some(pod) = fact.get() {
                         pods.push(pod);
                         break;
                     }
-                    owners.push(Heading::OwnedBy([namespace, key.0.name(), &key.2]));
+                    owners.push(Heading::OwnedBy([namespace, fact.kind().name(), fact.name()]));
                 }
             }
         }
@@ -265,23 +256,15 @@ impl Facts {
         &self.indexes.queue_configs
     }
 
-    fn entries(&self, kind: Kind, namespace: &str) -> impl Iterator<Item = (&str, &Entry)> + use<'_> {
+    fn entries(&self, kind: Kind, namespace: &str) -> impl Iterator<Item = &Fact> + use<'_> {
         self.tables.get(&kind).map(|table| table.within(scope(kind, namespace))).into_iter().flatten()
     }
-
-    fn keyed(&self, (kind, namespace, name): &Key) -> Option<&Entry> {
-        self.entry(*kind, namespace, name)
-    }
-
-    fn pod<'a>(&'a self, key: &'a Key) -> Option<NamedPod<'a>> {
-        Some((&key.1, &key.2, typed(self.keyed(key)?)?))
-    }
 }
 
-fn typed<T: FactType>(entry: &Entry) -> Option<&T> {
-    T::within(&entry.slim).map(Arc::as_ref)
+fn named<T: FactType>(fact: &Fact) -> Option<(&str, &str, &T)> {
+    Some((fact.namespace(), fact.name(), fact.get()?))
 }
 
-fn stored(entry: &Entry) -> Option<&StoredWorkload> {
-    if let Slim::Workload(workload) = &entry.slim { Some(workload) } else { None }
+fn named_workload(fact: &Fact) -> Option<(&str, &str, &StoredWorkload)> {
+    Some((fact.namespace(), fact.name(), fact.workload()?))
 }

@@ -6,15 +6,19 @@
 use placegate_k8s::Labels;
 
 use super::store::Facts;
-use crate::fact::Slim;
+use crate::fact::Fact;
 use crate::objects::Service;
 
-pub(super) fn selector_key(slim: &Slim, namespace: &str) -> Option<String> {
-    let Slim::Service(service) = slim else { return None };
-    Some(service.selector.iter().fold(format!("{namespace}/"), |text, label| extended(&text, label)))
+pub(super) fn selector_key(fact: &Fact) -> Option<String> {
+    Some(
+        fact.get::<Service>()?
+            .selector
+            .iter()
+            .fold(format!("{}/", fact.namespace()), |text, label| extended(&text, label)),
+    )
 }
 
-fn extended(text: &str, (key, value): (&str, &String)) -> String {
+fn extended(text: &str, (key, value): (&str, &str)) -> String {
     [text, key, "=", value, ","].concat()
 }
 
@@ -28,9 +32,9 @@ impl Facts {
             let begun: Vec<_> = longer.filter(|text| index.has_any_beginning_with(text)).collect();
             texts.extend(begun);
         }
-        let names = texts.into_iter().flat_map(|text| index.get(text)).map(|(.., name)| &**name);
+        let facts = texts.into_iter().flat_map(|text| index.get(text));
         let mut found: Vec<(&str, &Service)> =
-            names.filter_map(|name| Some((name, self.get(namespace, name)?))).collect();
+            facts.filter_map(|fact| Some((fact.name(), fact.get()?))).collect();
         // A manifest's label can hold a comma, so equal texts are not proof.
         found.retain(|(_, service)| service.selects(labels));
         found.sort_by_key(|(name, _)| *name);

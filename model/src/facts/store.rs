@@ -5,16 +5,16 @@ use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
 use placegate_yunikorn::{Loads, QueueConfigs};
+use smol_str::SmolStr;
 
 use super::applications::Applications;
 use super::indexes::Indexes;
-use super::table::{Coverage, Entry, Table, Totals};
+use super::table::{Coverage, Shelf, Table, Totals};
 use super::usage::Sums;
-use crate::fact::{Fact, FactType, Slim};
+use crate::fact::{Fact, Slim};
 use crate::kind::Kind;
 use crate::lookup::{Lookup, Target};
 use crate::object::Watch;
-use crate::objects::RunningPod;
 use crate::plan::LazyPlan;
 use crate::supplies::Supplies;
 
@@ -25,7 +25,7 @@ pub struct Facts {
     pub(super) indexes: Indexes,
     pub(super) applications: Applications,
     /// By namespace. Every version of the facts shares them.
-    pub(super) ledgers: imbl::OrdMap<Arc<str>, Arc<Mutex<Sums>>>,
+    pub(super) ledgers: imbl::OrdMap<SmolStr, Arc<Mutex<Sums>>>,
     /// The namespace of the YuniKorn that places them.
     pub(super) yunikorn: Option<Arc<str>>,
     /// What each namespace takes of its share, in bytes.
@@ -51,21 +51,20 @@ pub struct Facts {
 impl Facts {
     /// Adds an object, or replaces the one of its name. It says nothing of the others of its kind.
     pub fn insert(&mut self, fact: Fact) -> bool {
-        let replaced = self.entry(fact.kind, &fact.namespace, &fact.name).map_or(0, |entry| entry.weight);
-        let held = self.held.of(&fact.namespace) - replaced;
-        let Fact { kind, namespace, name, slim, whole, weight } = fact.beside(held);
-        self.set(kind, namespace, name, slim.map(|slim| Entry { slim, whole, weight }))
+        let before = self.entry(fact.kind(), fact.namespace(), fact.name()).cloned();
+        let held = self.held.of(fact.namespace()) - before.as_ref().map_or(0, |before| before.0.weight);
+        self.change([before.as_ref(), Some(&fact.beside(held)).filter(|fact| fact.0.slim.is_some())])
     }
 
     /// Adds an object from a list that has every object of that kind in that namespace, as a test's facts do.
     pub fn insert_listed(&mut self, fact: Fact) -> bool {
-        self.mark_complete(&Lookup::within(fact.kind, &fact.namespace));
+        self.mark_complete(&Lookup::within(fact.kind(), fact.namespace()));
         self.insert(fact)
     }
 
     /// Forgets an object. The namespace is ignored for a cluster-wide kind.
     pub fn remove(&mut self, kind: Kind, namespace: &str, name: &str) -> bool {
-        self.set(kind, scope(kind, namespace).into(), name.into(), None)
+        self.change([self.entry(kind, namespace, name).cloned().as_ref(), None])
     }
 
     /// Forgets every object of a kind, and that they were known.
@@ -78,17 +77,17 @@ impl Facts {
     /// Takes `found` as the answer to a lookup: what it does not hold is gone.
     pub fn replace(&mut self, lookup: &Lookup, found: Vec<Fact>) -> bool {
         let table = self.tables.get(&lookup.kind).cloned().unwrap_or_default();
-        let known = found.iter().map(|fact| (&*fact.namespace, &*fact.name));
+        let known = found.iter().map(|fact| (fact.namespace(), fact.name()));
         let kept: HashSet<_> =
             known.filter(|(namespace, name)| table.get(namespace, name).is_some()).collect();
         let mut changed = lookup.target == Target::All && self.mark_complete(lookup);
-        for (namespace, names) in &table.entries {
-            if lookup.namespace.as_deref().is_some_and(|only| only != &**namespace) {
+        for (namespace, shelf) in &table.shelves {
+            if lookup.namespace.as_deref().is_some_and(|only| only != namespace) {
                 continue;
             }
             let covered: Vec<&str> = match &lookup.target {
                 Target::Name(name) => vec![name],
-                Target::All => names.keys().map(|name| &**name).collect(),
+                Target::All => shelf.iter().map(Fact::name).collect(),
             };
             for name in covered.into_iter().filter(|name| !kept.contains(&(namespace, name))) {
                 changed |= self.remove(lookup.kind, namespace, name);
@@ -101,22 +100,18 @@ impl Facts {
     pub fn catch_up(&mut self, kind: Kind, later: &Self) -> bool {
         use imbl::ordmap::DiffItem::{Add, Remove, Update};
         let [own, theirs] = [&*self, later].map(|facts| facts.tables.get(&kind).cloned().unwrap_or_default());
-        let (mut changed, none) =
-            (theirs.is_complete && self.mark_complete(&Lookup::everywhere(kind)), imbl::OrdMap::new());
+        let mut changed = theirs.is_complete && self.mark_complete(&Lookup::everywhere(kind));
+        let none = Shelf::default();
         // The maps share what has not changed, so this costs as much as the changes do.
-        for difference in own.entries.diff(&theirs.entries) {
-            let (namespace, before, after) = match difference {
-                Add(namespace, after) => (namespace, &none, after),
-                Remove(namespace, before) => (namespace, before, &none),
-                Update { old: (namespace, before), new: (_, after) } => (namespace, before, after),
+        for difference in own.shelves.diff(&theirs.shelves) {
+            let (before, after) = match difference {
+                Add(_, after) => (&none, after),
+                Remove(_, before) => (before, &none),
+                Update { old: (_, before), new: (_, after) } => (before, after),
             };
-            for difference in before.diff(after) {
-                let (name, entry) = match difference {
-                    Remove(_, old) | Update { old: (_, old), .. } if old.whole.is_some() => continue,
-                    Add(name, entry) | Update { new: (name, entry), .. } => (name, Some(entry.clone())),
-                    Remove(name, _) => (name, None),
-                };
-                changed |= self.set(kind, Arc::clone(namespace), Arc::clone(name), entry);
+            for states in before.changes(after).filter(|[old, _]| old.is_none_or(|old| old.0.whole.is_none()))
+            {
+                changed |= self.change(states);
             }
         }
         changed
@@ -166,37 +161,26 @@ impl Facts {
         self.indexes.queue_configs = configs;
     }
 
-    pub(super) fn entry(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Entry> {
+    pub(super) fn entry(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Fact> {
         self.tables.get(&kind)?.get(scope(kind, namespace), name)
     }
 
-    fn set(&mut self, kind: Kind, namespace: Arc<str>, name: Arc<str>, after: Option<Entry>) -> bool {
-        let before = self.entry(kind, &namespace, &name).cloned();
-        if before == after {
-            return false;
-        }
+    /// `states` are an object as it is held, and as it shall be.
+    fn change(&mut self, states @ [before, after]: [Option<&Fact>; 2]) -> bool {
+        let Some(fact) = after.or(before).filter(|_| before != after) else { return false };
+        let (kind, namespace) = (fact.kind(), fact.namespace());
         self.has_seen_node_autoscaler = self.is_watched && self.shows_node_autoscaler();
         self.plan.take_if(|_| kind == Kind::Node);
-        let table = self.tables.entry(kind).or_default();
-        // One copy of each namespace's name serves all its objects.
-        let namespace =
-            table.entries.get_key_value(&namespace).map_or(namespace, |(known, _)| Arc::clone(known));
-        let states = [before.as_ref(), after.as_ref()];
-        let is_left_out = |entry: &Entry| matches!(entry.slim, Slim::LeftOut);
-        table.left_out.shift(&namespace, states.map(|entry| entry.is_some_and(is_left_out).into()));
-        self.held.shift(&namespace, states.map(|entry| entry.map_or(0, |entry| entry.weight)));
-        let key = (kind, namespace, name);
+        self.held.shift(namespace, states.map(|fact| fact.map_or(0, |fact| fact.0.weight)));
         let ground = (kind == Kind::ConfigMap).then(|| self.ground_of_placements());
-        self.indexes.update(&key, states.map(|entry| Some(&entry?.slim)));
-        let pods = states.map(|entry| RunningPod::within(&entry?.slim));
-        self.update_application((&key.1, &key.2), pods, self.is_watched.then(Timestamp::now));
+        self.indexes.update(fact, states);
+        self.update_application(states, self.is_watched.then(Timestamp::now));
         let table = self.tables.entry(kind).or_default();
-        match after {
-            Some(entry) => drop(table.entries.entry(Arc::clone(&key.1)).or_default().insert(key.2, entry)),
-            None => table.remove(&key.1, &key.2),
-        }
+        let is_left_out = |fact: &Fact| matches!(fact.0.slim, Some(Slim::LeftOut));
+        table.left_out.shift(namespace, states.map(|fact| fact.is_some_and(is_left_out).into()));
+        table.set(namespace, fact.name(), after);
         if kind == Kind::ResourceQuota {
-            self.keep_ledger(&key.1);
+            self.keep_ledger(namespace);
         }
         if let Some(home) =
             ground.filter(|ground| *ground != self.ground_of_placements()).and(self.yunikorn.clone())

@@ -1,15 +1,13 @@
 //! What a namespace uses of its quotas. The sums are kept, and each review adds only what has changed since the last.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, PoisonError};
+use std::sync::PoisonError;
 
-use imbl::OrdMap;
-use imbl::ordmap::DiffItem::{Add, Remove, Update};
 use placegate_k8s::{Quantity, Release, Resources};
 
 use super::store::{Facts, scope};
-use super::table::Entry;
-use crate::fact::Slim;
+use super::table::Shelf;
+use crate::fact::{Fact, Slim};
 use crate::kind::Kind;
 use crate::objects::{ResourceQuota, RunningPod};
 use crate::stored::StoredWorkload;
@@ -22,8 +20,6 @@ const GROUNDS: [Kind; 5] = [
     Kind::DeviceClass,
     Kind::ResourceClaimTemplate,
 ];
-
-type Objects = OrdMap<Arc<str>, Entry>;
 
 /// What some pods count as. Their number stands among the requests.
 #[derive(Clone, Debug, Default)]
@@ -43,8 +39,8 @@ pub struct NamespaceUsage {
 /// One namespace's sums, with the objects that they were last taken from.
 #[derive(Debug, Default)]
 pub(super) struct Sums {
-    grounds: ([Objects; GROUNDS.len()], Option<Release>),
-    counted: BTreeMap<Kind, Objects>,
+    grounds: ([Option<Shelf>; GROUNDS.len()], Option<Release>),
+    counted: BTreeMap<Kind, Shelf>,
     usage: NamespaceUsage,
 }
 
@@ -86,9 +82,9 @@ impl Usage {
 
 impl Facts {
     /// A namespace has a ledger for as long as it has a quota.
-    pub(super) fn keep_ledger(&mut self, namespace: &Arc<str>) {
+    pub(super) fn keep_ledger(&mut self, namespace: &str) {
         if self.within::<ResourceQuota>(namespace).next().is_some() {
-            self.ledgers.entry(Arc::clone(namespace)).or_default();
+            self.ledgers.entry(namespace.into()).or_default();
         } else {
             self.ledgers.remove(namespace);
         }
@@ -100,10 +96,7 @@ impl Facts {
         namespace: &str,
         of_workload: impl Fn(&StoredWorkload) -> Usage,
     ) -> NamespaceUsage {
-        let objects = |kind| {
-            let own = self.tables.get(&kind).and_then(|table| table.entries.get(scope(kind, namespace)));
-            own.cloned().unwrap_or_default()
-        };
+        let objects = |kind| self.tables.get(&kind)?.shelves.get(scope(kind, namespace)).cloned();
         let Some(ledger) = self.ledgers.get(namespace) else { return NamespaceUsage::default() };
         let mut kept = ledger.lock().unwrap_or_else(PoisonError::into_inner);
         // Taken out, so that a panic leaves no half of a sum.
@@ -115,18 +108,17 @@ impl Facts {
         for kind in kinds.collect::<BTreeSet<_>>() {
             let total =
                 if kind == Kind::Pod { &mut sums.usage.of_pods } else { &mut sums.usage.of_workloads };
-            let usage = |entry: &Entry| match &entry.slim {
-                Slim::Pod(pod) => Usage::of_running(pod),
-                Slim::Workload(stored) => of_workload(stored),
+            let usage = |fact: &Fact| match &fact.0.slim {
+                Some(Slim::Pod(pod)) => Usage::of_running(pod),
+                Some(Slim::Workload(stored)) => of_workload(stored),
                 _ => Usage::default(),
             };
-            let (before, now) = (sums.counted.remove(&kind).unwrap_or_default(), objects(kind));
-            // The maps share what has not changed, so this costs as much as the changes do.
-            for difference in before.diff(&now) {
-                if let Remove(_, old) | Update { old: (_, old), .. } = difference {
+            let [before, now] = [sums.counted.remove(&kind), objects(kind)].map(Option::unwrap_or_default);
+            for [old, new] in before.changes(&now) {
+                if let Some(old) = old {
                     total.subtract(&usage(old));
                 }
-                if let Add(_, new) | Update { new: (_, new), .. } = difference {
+                if let Some(new) = new {
                     total.add(&usage(new), 1);
                 }
             }

@@ -1,13 +1,11 @@
 //! Follows one installation of YuniKorn: each application is placed when its first pod shows, and stays there.
 
-use std::sync::Arc;
-
 use jiff::Timestamp;
 use placegate_yunikorn::{CONFIG_MAP_NAMES, LiveQueues};
 
 use super::applications::{ApplicationRecord, Applications, Placer};
 use super::store::Facts;
-use crate::fact::FactType;
+use crate::fact::Fact;
 use crate::kind::Kind;
 use crate::objects::{ConfigMap, RunningPod};
 
@@ -18,18 +16,11 @@ impl Facts {
         self.yunikorn = Some(namespace.into());
         self.applications = Applications::default();
         self.applications.has_unique_ids = self.queue_configs().settings(namespace).unique_ids;
-        let namespaces = self.tables.get(&Kind::Pod).map(|table| table.entries.clone()).unwrap_or_default();
-        let mut pods = Vec::new();
-        for (namespace, entries) in &namespaces {
-            pods.extend(
-                entries
-                    .iter()
-                    .filter_map(|(name, entry)| Some((namespace, name, RunningPod::within(&entry.slim)?))),
-            );
-        }
-        pods.sort_by_key(|(.., pod)| pod.created.unwrap_or(i64::MAX));
-        for (namespace, name, pod) in pods {
-            self.update_application((namespace, name), [None, Some(pod)], None);
+        let table = self.tables.get(&Kind::Pod).cloned().unwrap_or_default();
+        let mut pods: Vec<_> = table.iter().collect();
+        pods.sort_by_key(|fact| fact.get().and_then(RunningPod::created).unwrap_or(i64::MAX));
+        for pod in pods {
+            self.update_application([None, Some(pod)], None);
         }
     }
 
@@ -49,20 +40,14 @@ impl Facts {
         pod: &RunningPod,
     ) -> Option<(&str, &ApplicationRecord)> {
         let id = self.applications.id_of(namespace, name, pod)?;
-        self.applications.by_id.get_key_value(&*id).map(|(id, record)| (id.as_str(), record))
+        self.applications.get(&id).map(|record| (&*record.id, record))
     }
 
-    pub(super) fn update_application(
-        &mut self,
-        (namespace, name): (&Arc<str>, &Arc<str>),
-        states: [Option<&Arc<RunningPod>>; 2],
-        now: Option<Timestamp>,
-    ) {
-        if !states.iter().flatten().any(|pod| pod.is_for_yunikorn) {
-            return;
-        }
+    pub(super) fn update_application(&mut self, states: [Option<&Fact>; 2], now: Option<Timestamp>) {
+        let is_for_yunikorn = |fact: &&Fact| fact.get::<RunningPod>().is_some_and(|pod| pod.is_for_yunikorn);
+        let Some(pod) = states.into_iter().flatten().find(is_for_yunikorn) else { return };
         let mut applications = std::mem::take(&mut self.applications);
-        applications.update((namespace, name), states, self.placer(namespace), now);
+        applications.update(states, self.placer(pod.namespace()), now);
         self.applications = applications;
     }
 

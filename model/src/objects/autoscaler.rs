@@ -1,6 +1,6 @@
 //! What changes a workload's count.
 
-use placegate_k8s::{FieldError, OwnerReference, api_group, read_at};
+use placegate_k8s::{FieldError, OwnerReference, read_at};
 use serde_json::Value;
 
 use crate::kind::Kind;
@@ -52,13 +52,13 @@ impl Autoscaler {
     ) -> Result<Self, FieldError> {
         let target: OwnerReference = read_at(object, "spec.scaleTargetRef")?;
         // KEDA defaults both the kind and the group.
-        let target_kind = if target.kind.is_empty() { "Deployment" } else { &target.kind };
-        let group = if target.api_version.is_empty() { "apps" } else { api_group(&target.api_version) };
+        let target_kind = if target.kind().is_empty() { "Deployment" } else { target.kind() };
+        let group = if target.api_version().is_empty() { "apps" } else { target.group() };
         Ok(Self {
             kind,
             name: read_at(object, "metadata.name")?,
             target_kind: Kind::built_in(group, target_kind),
-            target_name: target.name,
+            target_name: target.name().to_owned(),
             min_replicas: read_at::<Option<u32>>(object, &max_path.replace("max", "min"))?.unwrap_or(1),
             max_replicas: read_at::<Option<u32>>(object, max_path)?.unwrap_or(default_max),
             max_path,

@@ -1,6 +1,6 @@
 //! Flagger's Canary. Flagger serves from a copy of its target, and starts the target only to try a change.
 
-use placegate_k8s::{FieldError, OwnerReference, api_group, read_at};
+use placegate_k8s::{FieldError, OwnerReference, read_at};
 use serde_json::Value;
 
 use crate::kind::Kind;
@@ -21,9 +21,9 @@ impl Object for Canary {
 
     fn read(object: &Value) -> Result<Option<Self>, FieldError> {
         let target: OwnerReference = read_at(object, "spec.targetRef")?;
-        let kind = Kind::built_in(api_group(&target.api_version), &target.kind);
+        let kind = Kind::built_in(target.group(), target.kind());
         // It makes no copy of the other kinds that it can aim at.
         let kind = kind.filter(|kind| matches!(kind, Kind::Deployment | Kind::DaemonSet));
-        Ok(kind.map(|target_kind| Self { target_kind, target_name: target.name }))
+        Ok(kind.map(|target_kind| Self { target_kind, target_name: target.name().to_owned() }))
     }
 }

@@ -19,7 +19,7 @@ impl Object for Namespace {
 
     fn read(object: &Value) -> Result<Option<Self>, FieldError> {
         let Meta { name, mut labels, mut annotations, .. } = read_at(object, "metadata")?;
-        labels.insert(NAMESPACE_NAME_LABEL, name);
+        labels.insert(NAMESPACE_NAME_LABEL, &name);
         annotations.retain(is_kept_annotation);
         Ok(Some(Self { labels, annotations, written: last_written(object) }))
     }

@@ -60,14 +60,14 @@ impl Object for ComputeClass {
         let Marks { node_labels, mut taints } = read_at(object, "spec.nodePoolConfig")?;
         taints.retain(Taint::blocks_scheduling);
         let priorities: Vec<Marks> = read_at(object, "spec.priorities")?;
-        let mut values = BTreeMap::from([(COMPUTE_CLASS_LABEL, vec![read_at(object, "metadata.name")?])]);
+        let name: String = read_at(object, "metadata.name")?;
+        let mut values = BTreeMap::from([(COMPUTE_CLASS_LABEL, vec![name.as_str()])]);
         for (key, value) in
             priorities.iter().flat_map(|priority| priority.node_labels.iter()).chain(node_labels.iter())
         {
-            values.entry(key).or_default().push(value.clone());
+            values.entry(key).or_default().push(value);
         }
-        let one_of =
-            |(key, values): (&str, _)| Requirement { key: key.to_owned(), operator: Operator::In, values };
+        let one_of = |(key, values): (&str, Vec<&str>)| Requirement::of(key, Operator::In, values);
         let template = NodeTemplate {
             requirements: values.into_iter().map(one_of).collect(),
             taints,

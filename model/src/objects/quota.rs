@@ -29,7 +29,7 @@ impl Object for ResourceQuota {
     fn read(object: &Value) -> Result<Option<Self>, FieldError> {
         let named: Vec<String> = read_at(object, "spec.scopes")?;
         let selected: Vec<Scope> = read_at(object, "spec.scopeSelector.matchExpressions")?;
-        let requirement = |Scope { name, operator, values }| Requirement { key: name, operator, values };
+        let requirement = |Scope { name, operator, values }| Requirement::of(&name, operator, values);
         let scopes =
             named.iter().map(|name| Requirement::exists(name)).chain(selected.into_iter().map(requirement));
         Ok(Some(Self { hard: read_at(object, "spec.hard")?, scopes: scopes.collect() }))

@@ -11,6 +11,7 @@ use placegate_k8s::{
 use placegate_yunikorn::TASK_GROUPS;
 use placegate_yunikorn::carriers::{ID, Marks, QUEUE, SCHEDULER, USER, is_per_pod_id, shared_id};
 use serde_json::Value;
+use smol_str::SmolStr;
 
 use crate::adapter::owner_of;
 use crate::keep::keep_pod_spec;
@@ -22,14 +23,13 @@ pub const STEERED_ANNOTATION: &str = "placegate.io/steered";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunningPod {
-    /// `None` until it is bound.
-    pub node: Option<String>,
+    node: Option<ArcIntern<SmolStr>>,
     pub is_ready: bool,
     pub is_terminating: bool,
-    /// The fields that rules read, as JSON, while a pod with the gate's requirements waits for a node.
-    pub while_steered: Option<Box<str>>,
-    /// In seconds since 1970. A manifest has no such time, and counts as newer than any pod.
-    pub created: Option<i64>,
+    /// Boxed twice, to take one word in all the pods that have none.
+    while_steered: Option<Box<Box<str>>>,
+    /// A manifest has no such time, and counts as newer than any pod.
+    created: i64,
     /// Whether a scheduling gate holds it back.
     pub is_gated: bool,
     shape: ArcIntern<PodShape>,
@@ -46,6 +46,14 @@ pub struct PodShape {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct PodRevision {
     pub owner: Option<OwnerReference>,
+    /// The required terms.
+    pub anti_affinity: Box<[PodAffinityTerm]>,
+    needs: ArcIntern<PodNeeds>,
+}
+
+/// What the pods of many workloads have in common.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct PodNeeds {
     /// Only those from which YuniKorn reads the application, the queue and the user.
     pub annotations: Labels,
     pub is_for_yunikorn: bool,
@@ -55,12 +63,10 @@ pub struct PodRevision {
     pub requests: Resources,
     pub limits: Resources,
     pub priority: i32,
-    pub host_ports: Vec<HostPort>,
-    pub claims: Vec<String>,
+    pub host_ports: Box<[HostPort]>,
+    pub claims: Box<[String]>,
     /// The volumes for which each pod has a claim named `POD-VOLUME`.
     pub ephemeral_volumes: Box<[String]>,
-    /// The required terms.
-    pub anti_affinity: Vec<PodAffinityTerm>,
 }
 
 impl Object for RunningPod {
@@ -71,21 +77,22 @@ impl Object for RunningPod {
         if has_ended(object) {
             return Ok(None);
         }
-        let mut pod: Pod = read(object, "")?;
+        let pod: Pod = read(object, "")?;
         let created = object["metadata"]["creationTimestamp"].as_str();
         let is_terminating = !object["metadata"]["deletionTimestamp"].is_null();
         let is_waiting = pod.spec.node_name.is_empty() && !is_terminating;
         let kept = || {
             let mut kept = Kind::Pod.keep(object, keep_pod_spec);
             kept["metadata"]["uid"] = object["metadata"]["uid"].clone();
-            kept.to_string().into()
+            Box::new(kept.to_string().into())
         };
         Ok(Some(Self {
             while_steered: (is_waiting && pod.metadata.annotations.contains(STEERED_ANNOTATION)).then(kept),
-            node: Some(std::mem::take(&mut pod.spec.node_name)).filter(|node| !node.is_empty()),
+            node: (!pod.spec.node_name.is_empty())
+                .then(|| ArcIntern::new(pod.spec.node_name.as_str().into())),
             is_ready: is_ready(object),
             is_terminating,
-            created: created.and_then(|time| time.parse().ok()).map(Timestamp::as_second),
+            created: created.and_then(|time| time.parse().ok()).map_or(i64::MAX, Timestamp::as_second),
             is_gated: !pod.spec.scheduling_gates.is_empty(),
             shape: ArcIntern::new(PodShape::of(pod, runs_to_an_end(object))),
         }))
@@ -93,9 +100,24 @@ impl Object for RunningPod {
 }
 
 impl RunningPod {
+    /// `None` until it is bound.
+    pub fn node(&self) -> Option<&str> {
+        self.node.as_deref().map(SmolStr::as_str)
+    }
+
+    /// In seconds since 1970.
+    pub fn created(&self) -> Option<i64> {
+        Some(self.created).filter(|created| *created < i64::MAX)
+    }
+
+    /// The fields that rules read, as JSON, while a pod with the gate's requirements waits for a node.
+    pub fn while_steered(&self) -> Option<&str> {
+        self.while_steered.as_deref().map(Box::as_ref)
+    }
+
     /// Its node, unless it is terminating, and so about to give up its place.
     pub fn lasting_node(&self) -> Option<&str> {
-        self.node.as_deref().filter(|_| !self.is_terminating)
+        self.node().filter(|_| !self.is_terminating)
     }
 
     /// Whether its scheduler would give it the first room that suits it.
@@ -104,12 +126,12 @@ impl RunningPod {
     }
 
     pub(crate) fn is_older_than(&self, other: &Self) -> bool {
-        self.created.is_some_and(|own| other.created.is_none_or(|theirs| own < theirs))
+        self.created < other.created
     }
 
     /// Not so for a manifest, nor while a scheduling gate holds it back.
     pub(crate) fn has_reached_its_scheduler(&self) -> bool {
-        self.node.is_some() || (self.created.is_some() && !self.is_gated)
+        self.node.is_some() || (self.created().is_some() && !self.is_gated)
     }
 }
 
@@ -118,11 +140,11 @@ impl PodShape {
         let has_task_groups = metadata.annotations.contains(TASK_GROUPS.key());
         let carriers = || ID.iter().chain(QUEUE).chain(USER);
         metadata.annotations.retain(|key| carriers().any(|carrier| carrier.key() == key));
-        let revision = PodRevision {
+        let owner = owner_of(&metadata);
+        let needs = PodNeeds {
             is_for_yunikorn: spec.scheduler_name == SCHEDULER,
             has_task_groups,
             runs_to_an_end,
-            owner: owner_of(&metadata),
             annotations: metadata.annotations,
             requests: spec.requests(&Resources::default(), None),
             limits: spec.limits(&Resources::default()),
@@ -135,7 +157,11 @@ impl PodShape {
                 .filter(|volume| volume.ephemeral.is_some())
                 .map(|volume| volume.name.clone())
                 .collect(),
-            anti_affinity: spec.affinity.anti.required,
+        };
+        let revision = PodRevision {
+            owner,
+            anti_affinity: spec.affinity.anti.required.into(),
+            needs: ArcIntern::new(needs),
         };
         Self { labels: metadata.labels, revision: ArcIntern::new(revision) }
     }
@@ -167,6 +193,14 @@ impl Deref for PodShape {
 
     fn deref(&self) -> &PodRevision {
         &self.revision
+    }
+}
+
+impl Deref for PodRevision {
+    type Target = PodNeeds;
+
+    fn deref(&self) -> &PodNeeds {
+        &self.needs
     }
 }
 

@@ -51,6 +51,6 @@ impl Service {
     }
 
     pub fn selects(&self, labels: &Labels) -> bool {
-        self.selector.iter().all(|(key, value)| labels.get(key) == Some(value))
+        self.selector.iter().all(|(key, value)| labels.value(key) == Some(value))
     }
 }

@@ -109,7 +109,7 @@ impl Object for StorageClass {
             key: String,
             values: Vec<String>,
         }
-        let requirement = |Expression { key, values }| Requirement { key, operator: Operator::In, values };
+        let requirement = |Expression { key, values }| Requirement::of(&key, Operator::In, values);
         let terms: Vec<Term> = read_at(object, "allowedTopologies")?;
         Ok(Some(Self {
             is_default: DEFAULT_CLASS_ANNOTATIONS

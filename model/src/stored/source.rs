@@ -5,9 +5,12 @@ use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use elsa::FrozenVec;
+use internment::ArcIntern;
 use placegate_k8s::Census;
 use serde_json::Value;
+use smol_str::SmolStr;
 
+use super::packed::Packed;
 use crate::keep::keep_pod_spec;
 use crate::kind::Kind;
 use crate::workload::Workload;
@@ -21,13 +24,13 @@ const MOST_RECENT: usize = 64;
 const LONGEST_RECENT_TEXT: usize = 8 << 10;
 
 pub(super) struct Source {
-    namespace: Arc<str>,
+    namespace: ArcIntern<SmolStr>,
     place: Place,
 }
 
 enum Place {
-    /// The kept fields, as JSON text.
-    Text(Box<str>, Mutex<Weak<Shared>>),
+    /// The kept fields.
+    Text(Packed, Mutex<Weak<Shared>>),
     /// A command holds the object anyway, and ends soon.
     Elsewhere(Reload, OnceLock<Option<Box<Workload<'static>>>>),
 }
@@ -40,12 +43,12 @@ struct Shared(Box<Workload<'static>>);
 pub struct Decoded(FrozenVec<Arc<Shared>>);
 
 impl Source {
-    pub(super) fn new(kind: Kind, object: &Value, namespace: &Arc<str>, reload: Option<Reload>) -> Self {
+    pub(super) fn new(kind: Kind, object: &Value, namespace: &str, reload: Option<Reload>) -> Self {
         let place = match reload {
             Some(reload) => Place::Elsewhere(reload, OnceLock::new()),
-            None => Place::Text(kind.keep(object, keep_pod_spec).to_string().into(), Mutex::default()),
+            None => Place::Text(Packed::of(&kind.keep(object, keep_pod_spec)), Mutex::default()),
         };
-        Self { namespace: Arc::clone(namespace), place }
+        Self { namespace: ArcIntern::new(namespace.into()), place }
     }
 
     pub(super) fn held_by<'a>(&'a self, kind: Kind, holder: &'a Decoded) -> Option<&'a Workload<'static>> {
@@ -82,13 +85,13 @@ impl Source {
 
     fn object(&self) -> Option<Value> {
         match &self.place {
-            Place::Text(text, _) => serde_json::from_str(text).ok(),
+            Place::Text(text, _) => serde_json::from_slice(&text.unpacked()).ok(),
             Place::Elsewhere(reload, _) => Some(reload()),
         }
     }
 
     pub(super) fn weight_when_read(&self) -> usize {
-        if let Place::Text(text, _) = &self.place { Census::of_text(text.as_bytes()).weight() } else { 0 }
+        if let Place::Text(text, _) = &self.place { Census::of_text(&text.unpacked()).weight() } else { 0 }
     }
 }
 

@@ -160,7 +160,7 @@ impl Change {
 
 fn edited_fields(before: &Policy, after: &Policy) -> Vec<String> {
     let [before, after] = [before, after].map(Policy::written_spec);
-    let keys: BTreeSet<_> = [before, after]
+    let keys: BTreeSet<_> = [&before, &after]
         .into_iter()
         .filter_map(|spec| spec.as_object())
         .flat_map(|spec| spec.keys())

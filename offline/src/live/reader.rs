@@ -1,7 +1,7 @@
 //! The reads that an analysis may ask for beyond the inventory.
 
 use kube::api::{Api, DynamicObject, GroupVersionKind};
-use placegate_k8s::{ApiKind, OwnerReference, api_group};
+use placegate_k8s::{ApiKind, OwnerReference};
 use serde_json::Value;
 
 use super::Live;
@@ -29,12 +29,12 @@ impl Reader for Live {
     }
 
     fn owner(&self, namespace: &str, owner: &OwnerReference) -> anyhow::Result<(String, Value)> {
-        let version = owner.api_version.rsplit('/').next().unwrap_or_default();
-        let wanted = GroupVersionKind::gvk(api_group(&owner.api_version), version, &owner.kind);
+        let version = owner.api_version().rsplit('/').next().unwrap_or_default();
+        let wanted = GroupVersionKind::gvk(owner.group(), version, owner.kind());
         self.request(async |client| {
             let (resource, _) = kube::discovery::pinned_kind(&client, &wanted).await?;
             let object =
-                Api::<DynamicObject>::namespaced_with(client, namespace, &resource).get(&owner.name).await?;
+                Api::<DynamicObject>::namespaced_with(client, namespace, &resource).get(owner.name()).await?;
             Ok((resource.plural, object.data))
         })
     }

@@ -39,7 +39,7 @@ fn trim_own(whole: &Value) -> Option<Value> {
     let metadata = json!({"name": whole["metadata"]["name"]});
     let mut kept = json!({"apiVersion": whole["apiVersion"], "kind": whole["kind"], "metadata": metadata});
     if Policy::is_policy(whole) {
-        kept["spec"] = policy_in_force(whole)?.written_spec().clone();
+        kept["spec"] = policy_in_force(whole)?.written_spec();
     } else {
         kept["webhooks"] = Registration::read(whole).to_webhooks();
     }

@@ -118,7 +118,7 @@ impl Fixture {
             std::fs::write(&file, text).unwrap();
             Input::read(&[file.path().to_owned()]).complete().unwrap()
         });
-        let policy = Policy::from_spec(self.policy.written_spec()).ok();
+        let policy = Policy::from_spec(&self.policy.written_spec()).ok();
         let batch = Batch::new(Inventory::default(), facts, input, policy, "default").unwrap();
         batch.judge(Purpose::Admission).judge(&batch.subjects[0]).unwrap().verdict
     }

@@ -89,7 +89,7 @@ pub(super) fn unverified_owner(context: &Context, workload: &Workload, author: &
         });
         differing.find_map(|(rule, _)| plan.run(rule, |mode| (rule, mode)))
     })?;
-    let (kind, name) = (kind.name(), &reference.name);
+    let (kind, name) = (kind.name(), reference.name());
     let message = format!(
         "the policy would treat the pods as those of {kind} {name}, but {user} is not the operator of that kind"
     );

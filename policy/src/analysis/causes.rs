@@ -54,7 +54,7 @@ fn waiting_claim(case: &Case) -> Option<Cause> {
         let claim = &view.peek::<Claim>(pods.namespace(), name)?.spec;
         if claim.has_access_mode("ReadWriteOncePod") {
             let uses_it = |(other, pod): &(&str, &RunningPod)| {
-                *other != pods.workload.meta.name && pod.node.is_some() && pod.claims.iter().any(|own| own == name)
+                *other != pods.workload.meta.name && pod.node().is_some() && pod.claims.iter().any(|own| own == name)
             };
             if let Some((other, _)) = view.each(pods.namespace()).find(uses_it) {
                 let message = format!("claim {name} is ReadWriteOncePod, and pod {other} uses it");

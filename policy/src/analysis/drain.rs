@@ -104,7 +104,7 @@ impl<'a> Drain<'a> {
     /// A pod that has a node in the facts.
     fn find(&self, namespace: &str, name: &str) -> Option<NamedPod<'a>> {
         let facts = self.gate.facts;
-        let node = facts.get::<RunningPod>(namespace, name)?.node.as_deref()?;
+        let node = facts.get::<RunningPod>(namespace, name)?.node()?;
         facts.pods_on(node).find(|pod| (pod.0, pod.1) == (namespace, name))
     }
 

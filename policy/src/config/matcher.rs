@@ -123,6 +123,6 @@ impl TryFrom<WrittenRequirement> for StrictRequirement {
             (_, true) => return Err("In and NotIn need at least one value"),
             (_, false) => return Err("Exists and DoesNotExist take no values"),
         };
-        Ok(Self(Requirement { key, operator, values }))
+        Ok(Self(Requirement::of(&key, operator, values)))
     }
 }

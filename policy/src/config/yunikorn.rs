@@ -110,7 +110,7 @@ impl Yunikorn {
 
 impl MemberIndex {
     fn listed_under(&self, Requirement { key, values, .. }: &Requirement) -> usize {
-        values.iter().filter_map(|value| self.by_label.get(key)?.get(value)).map(Vec::len).sum()
+        values.iter().filter_map(|value| self.by_label.get(&**key)?.get(&**value)).map(Vec::len).sum()
     }
 
     fn add(&mut self, position: usize, applies_to: &Match) {
@@ -124,9 +124,9 @@ impl MemberIndex {
                 self.by_name.entry(name).or_default().push(position);
             }
         } else if let Some(needed) = rarest {
-            let by_value = self.by_label.entry(needed.key.clone()).or_default();
+            let by_value = self.by_label.entry(needed.key.to_string()).or_default();
             for value in &needed.values {
-                by_value.entry(value.clone()).or_default().push(position);
+                by_value.entry(value.to_string()).or_default().push(position);
             }
             self.labelled.push(position);
         } else {

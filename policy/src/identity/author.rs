@@ -33,10 +33,10 @@ impl Author {
             return author;
         }
         if kind.is_opaque() {
-            return Self { kind, name: reference.name.clone(), ..author };
+            return Self { kind, name: reference.name().to_owned(), ..author };
         }
         if kind.has_operator() && !context.request.user.is_some_and(User::is_kubernetes_controller) {
-            author.operated = Some((kind, reference.name.clone()));
+            author.operated = Some((kind, reference.name().to_owned()));
         }
         author.follow(context, Some(reference));
         if author.by_controller
@@ -56,7 +56,7 @@ impl Author {
             // The controller itself wrote the first reference. Those above it are anyone's word until checked.
             if owner.is_some() || is_first || is_beyond_checking(context, kind) {
                 self.by_controller |= owner.is_none_or(StoredWorkload::is_judged);
-                (self.kind, self.name) = (kind, reference.name.clone());
+                (self.kind, self.name) = (kind, reference.name().to_owned());
             }
             let Some(owner) = owner else { return };
             if self.selector.is_none() {
@@ -101,12 +101,11 @@ fn find_owner<'a>(
     reference: &OwnerReference,
 ) -> Option<&'a StoredWorkload> {
     let (view, namespace) = (context.view, context.request.namespace);
-    let owner = view.workload(kind, namespace, &reference.name).found()?;
-    // Facts from files may carry no UID, and nor does a reference that was worked out from a label.
-    if owner.uid.is_empty() || reference.uid.is_empty() || *owner.uid == reference.uid {
+    let owner = view.workload(kind, namespace, reference.name()).found()?;
+    if owner.may_be_meant_by(reference) {
         return Some(owner);
     }
     // The cache may still hold an earlier owner of that name.
-    view.read_log().need(Lookup::one(kind, namespace, &reference.name));
+    view.read_log().need(Lookup::one(kind, namespace, reference.name()));
     None
 }

@@ -1,6 +1,5 @@
 //! Flagger runs a workload's pods under a copy, `NAME-primary`, and scales the original to zero between releases.
 
-use placegate_k8s::api_group;
 use placegate_model::Workload;
 use placegate_model::objects::PRIMARY_SUFFIX as SUFFIX;
 
@@ -56,7 +55,7 @@ impl<'a> Pods<'a> {
         } else {
             self.workload.owner.as_ref()
         };
-        owner.filter(|owner| owner.kind == "Canary" && api_group(&owner.api_version) == "flagger.app")?;
+        owner.filter(|owner| owner.kind() == "Canary" && owner.group() == "flagger.app")?;
         let original: &Workload = view.authored(author.kind, self.namespace(), name)?;
         let author = Author::itself(original);
         Pods::each_of(original, &author).next().map(look)

@@ -19,7 +19,7 @@ impl Pods<'_> {
     /// Looks at a placeholder as the pod whose place it holds. `None` if the gang's first pod is not known.
     pub(crate) fn as_gang_member<T>(self, context: &Context, look: impl FnOnce(Pods) -> T) -> Option<T> {
         let owner = self.workload.meta.owner_references.first()?;
-        let object = context.view.whole(Kind::Pod, self.namespace(), &owner.name)?;
+        let object = context.view.whole(Kind::Pod, self.namespace(), owner.name())?;
         let first = Workload::read(Kind::Pod, object, self.namespace(), &|_, _| None).ok()?;
         let author = Author::of_stored(context, &first);
         let first = Pods::each_of(&first, &author).next()?;

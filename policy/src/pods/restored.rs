@@ -35,8 +35,8 @@ impl Pods<'_> {
             .workload
             .owner
             .as_ref()
-            .filter(|owner| self.author.kind == Kind::Job && owner.kind == Kind::CronJob.name())?;
-        Some((Kind::CronJob, &owner.name))
+            .filter(|owner| self.author.kind == Kind::Job && owner.kind() == Kind::CronJob.name())?;
+        Some((Kind::CronJob, owner.name()))
     }
 
     fn maker_of(self, kind: Kind, name: &str) -> Option<(Kind, &str)> {

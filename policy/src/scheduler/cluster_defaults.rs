@@ -32,7 +32,7 @@ pub(super) fn added_selector(context: &Context, pods: Pods) -> AddedSelector {
     let written = |namespace: &Namespace| {
         let text = SELECTOR_ANNOTATIONS.iter().find_map(|key| namespace.annotations.value(key))?;
         let pairs = text.split(',').filter_map(|pair| pair.split_once('='));
-        Some(pairs.map(|(key, value)| (key.trim().to_owned(), value.trim().to_owned())).collect())
+        Some(pairs.map(|(key, value)| (key.trim(), value.trim())).collect())
     };
     let Some(default) = &context.policy.spec.placement.default_node_selector else {
         let namespace = view.apart(|| view.peek("", pods.namespace()));

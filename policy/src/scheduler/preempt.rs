@@ -28,7 +28,7 @@ pub(crate) fn victims<'a>(
     filters.obstacle(node, threshold, &[]).is_none().then_some(())?;
     let mut lower: Vec<_> =
         filters.state.on(&node.name).filter(|other| other.pod.priority < threshold).collect();
-    lower.sort_by_key(|other| (Reverse(other.pod.priority), other.pod.created));
+    lower.sort_by_key(|other| (Reverse(other.pod.priority), other.pod.created()));
     let (mut spared, mut victims) = (Vec::new(), Vec::new());
     for other in lower {
         spared.push(other);

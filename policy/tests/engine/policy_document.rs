@@ -134,7 +134,7 @@ fn a_file_that_was_cut_short_replaces_only_the_built_in_policy() {
 fn a_restart_takes_the_last_good_policy_from_the_status() {
     let spec = json!({"mode": "audit"});
     let stored = json!({"spec": {"mode": "strict"}, "status": {"lastGood": spec}});
-    assert_eq!(Policy::last_good(&stored).unwrap().written_spec(), &spec);
+    assert_eq!(Policy::last_good(&stored).unwrap().written_spec(), spec);
     assert!(Policy::last_good(&json!({"spec": spec})).is_none());
 }
 

@@ -50,9 +50,9 @@ impl Generators<'_, '_> {
         let selector: Option<Selector> =
             serde_json::from_value(field.value.clone()).map_err(|error| field.fault(error.to_string()))?;
         sets.retain(|set| {
-            selector
-                .as_ref()
-                .is_none_or(|selector| selector.matches(&flat(set).into_iter().collect::<Labels>()))
+            selector.as_ref().is_none_or(|selector| {
+                selector.matches(&flat(set).iter().map(|(key, value)| (&**key, &**value)).collect::<Labels>())
+            })
         });
         Ok(sets)
     }

@@ -104,8 +104,7 @@ fn configured_leaves_inherit_fair_sorting_and_dynamic_ones_do_not() {
 }
 
 fn annotated(name: &str, value: &str) -> Labels {
-    let annotation = (format!("yunikorn.apache.org/namespace.{name}"), value.to_owned());
-    [annotation].into_iter().collect()
+    Labels::from_iter([(format!("yunikorn.apache.org/namespace.{name}").as_str(), value)])
 }
 
 #[test]

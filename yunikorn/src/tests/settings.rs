@@ -24,7 +24,7 @@ fn only_system_users_that_are_written_and_trusted_may_act_for_others() {
 #[test]
 fn a_namespaces_annotation_outranks_the_lists() {
     let enable = "yunikorn.apache.org/namespace.enableYuniKorn";
-    let annotated = |value: &str| Labels::from_iter([(enable.to_owned(), value.to_owned())]);
+    let annotated = |value: &str| Labels::from_iter([(enable, value)]);
     let lists = settings(&[("processNamespaces", "^team-"), ("bypassNamespaces", "-ops$")]);
     let reason = |namespace| lists.opt_out(namespace, &Labels::default()).map(|reason| reason.to_string());
     assert_eq!(reason("team-a"), None);

@@ -16,7 +16,7 @@ fn slots_come_from_queues_templates_namespaces_and_limits() {
             .map(|slots| slots.count)
             .collect()
     };
-    let annotated = Labels::from_iter([("yunikorn.apache.org/namespace.maxApps".to_owned(), "3".to_owned())]);
+    let annotated = Labels::from_iter([("yunikorn.apache.org/namespace.maxApps", "3")]);
     assert!(counts("root.free", "ann", &annotated).is_empty());
     assert_eq!(counts("root.p.new", "ann", &Labels::default()), [4, 9, 2]);
     assert_eq!(counts("root.p.new", "bob", &annotated), [3, 9]);

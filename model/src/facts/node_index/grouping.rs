@@ -84,7 +84,7 @@ impl Groupings {
 impl Grouping {
     fn of(index: &NodeIndex, keys: Option<Arc<[SmolStr]>>) -> Box<Self> {
         let (mut grouping, mut by_id) = (Self { keys, ..Self::default() }, HashMap::<_, Vec<_>>::new());
-        for node in index.nodes.values() {
+        for node in index.nodes.iter() {
             by_id.entry(grouping.id_of(node)).or_default().push(Member::of(node));
         }
         grouping.groups = by_id.into_iter().filter_map(|(id, members)| Group::of(id, members)).collect();
@@ -126,7 +126,7 @@ impl Grouping {
     fn id_of(&self, node: &Node) -> u64 {
         let mut hasher = DefaultHasher::new();
         for (key, value) in node.labels.iter().filter(|(key, _)| self.counts(key)) {
-            (key, (*value != node.name).then_some(value)).hash(&mut hasher);
+            (key, (value != node.name).then_some(value)).hash(&mut hasher);
         }
         node.allocatable.iter().for_each(|(name, offered)| (name, rounded(name, *offered)).hash(&mut hasher));
         (&node.taints, &node.device_capacity, &node.declared_features).hash(&mut hasher);
@@ -150,7 +150,7 @@ impl Grouping {
             let mut by_label = HashMap::<SmolStr, HashMap<SmolStr, Vec<_>>>::new();
             for (number, node) in self.groups.iter().map(|group| &group.members[0].node).enumerate() {
                 for (key, value) in
-                    node.labels.iter().filter(|(key, value)| self.counts(key) && **value != node.name)
+                    node.labels.iter().filter(|(key, value)| self.counts(key) && *value != node.name)
                 {
                     by_label.entry(key.into()).or_default().entry(value.into()).or_default().push(number);
                 }

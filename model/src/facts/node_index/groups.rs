@@ -40,8 +40,8 @@ impl NodeIndex {
                 continue;
             }
             match operator {
-                Operator::In | Operator::NotIn => groups.set_apart(values.iter().map(String::as_str)),
-                Operator::Gt | Operator::Lt => groups.set_apart(self.nodes.keys().map(|name| &**name)),
+                Operator::In | Operator::NotIn => groups.set_apart(values.iter().map(|value| &**value)),
+                Operator::Gt | Operator::Lt => groups.set_apart(self.iter().map(|node| node.name.as_str())),
                 // Over a topology key, a node shares its domain with any others that are labelled with its name.
                 _ => groups.set_apart(self.shared_values(key)),
             }
@@ -53,8 +53,7 @@ impl NodeIndex {
 impl<'a> NodeGroups<'a> {
     /// Gives each of these nodes a group of its own. A name that no node has is passed over.
     pub fn set_apart<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
-        for (number, position) in names.filter_map(|name| self.grouping.place_of(self.index.nodes.get(name)?))
-        {
+        for (number, position) in names.filter_map(|name| self.grouping.place_of(self.index.held(name)?)) {
             self.cuts.extend([(number, position), (number, position + 1)]);
         }
     }

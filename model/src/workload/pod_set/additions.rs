@@ -72,7 +72,7 @@ impl PodSet<'_> {
     /// Sets each entry of the object's map at `source`.
     pub(crate) fn add_entries(&mut self, map: &str, object: &Value, source: &str) -> Result<(), FieldError> {
         for (key, value) in read_at::<Labels>(object, source)?.iter() {
-            self.put(&key_path(map, key), value.as_str().into(), &key_path(source, key));
+            self.put(&key_path(map, key), value.into(), &key_path(source, key));
         }
         Ok(())
     }
@@ -95,7 +95,7 @@ impl PodSet<'_> {
     /// Gives the pods a label, in the typed pod too.
     pub(crate) fn add_label(&mut self, key: &str, value: &str, source: &str) {
         self.put(&key_path("metadata.labels", key), value.into(), source);
-        self.pod.metadata.labels.insert(key, value.to_owned());
+        self.pod.metadata.labels.insert(key, value);
     }
 
     pub(crate) fn reread(&mut self) -> Result<(), FieldError> {

@@ -22,7 +22,7 @@ impl<'a> View<'a> {
     ) -> Option<&'a Workload<'static>> {
         self.facts
             .workloads_tied_by(namespace, &Tie::selected_by(selector).collect::<Vec<_>>())
-            .filter(|(_, name, stored)| *name != own && stored.kind != Kind::ReplicaSet)
+            .filter(|(_, name, stored)| *name != own && stored.kind() != Kind::ReplicaSet)
             .filter_map(|(.., stored)| self.decode(stored))
             .find(|other| other.pod_sets.iter().any(|set| set.count > 0 && selector.matches(set.labels())))
     }

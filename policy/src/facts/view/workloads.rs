@@ -28,7 +28,7 @@ impl<'a> View<'a> {
         self.kinds_with_templates().for_each(|kind| self.list(Lookup::within(kind, namespace)));
         self.facts
             .workloads_tied_by(namespace, &Tie::selected_by(selector).collect::<Vec<_>>())
-            .filter(|(.., stored)| self.has_templates(stored.kind))
+            .filter(|(.., stored)| self.has_templates(stored.kind()))
             .filter_map(|(.., stored)| self.decode(stored))
             .collect()
     }
@@ -60,9 +60,9 @@ impl<'a> View<'a> {
         self.facts
             .workloads_tied_by(namespace, ties)
             .filter(|(namespace, name, stored)| {
-                (*namespace, stored.kind, *name) != (&own.namespace, own.kind, &own.meta.name)
+                (*namespace, stored.kind(), *name) != (&own.namespace, own.kind, &own.meta.name)
             })
-            .filter(|(.., stored)| self.has_templates(stored.kind))
+            .filter(|(.., stored)| self.has_templates(stored.kind()))
             .filter(|(namespace, ..)| {
                 *namespace == own.namespace
                     || self.can_afford(Work::Advice, STEPS_OF_A_STRANGER, "its neighbours")

@@ -20,7 +20,7 @@ pub(super) fn judge(case: &Case, report: &mut Report) {
     for (index, preferred) in spec.affinity.node.preferred.iter().enumerate() {
         judge_term(&preferred.preference, &|| format!("spec.affinity.nodeAffinity.{PREFERRED}[{index}]"));
     }
-    let has_key = |key: &String| NodeSelectorTerm::of_labels(vec![Requirement::exists(key)]);
+    let has_key = |key: &str| NodeSelectorTerm::of_labels(vec![Requirement::exists(key)]);
     for (name, affinity) in [("podAffinity", &spec.affinity.pod), ("podAntiAffinity", &spec.affinity.anti)] {
         for (index, preferred) in affinity.preferred.iter().enumerate() {
             let field = || format!("spec.affinity.{name}.{PREFERRED}[{index}].podAffinityTerm.topologyKey");

@@ -28,7 +28,7 @@ fn meant(view: View, requirement: &Requirement) -> Option<String> {
         // A key written without its prefix is as common a slip as a misspelt one.
         let prefixed =
             || nodes.label_keys().filter(|known| known.rsplit('/').next() == key.rsplit('/').next()).min();
-        let key = closest(view, key, nodes.label_keys()).or_else(prefixed)?.to_owned();
+        let key = closest(view, key, nodes.label_keys()).or_else(prefixed)?.into();
         return Some(Requirement { key, ..requirement.clone() }.to_string());
     }
     if requirement.operator != Operator::In

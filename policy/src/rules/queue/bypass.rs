@@ -39,7 +39,7 @@ pub(super) fn judge(context: &Context, pods: Pods, report: &mut Report) {
 
 /// YuniKorn reads only the kind of a pod's owners.
 fn names_a_daemon_set(pods: Pods) -> bool {
-    pods.is_pod() && pods.workload.meta.owner_references.iter().any(|owner| owner.kind == "DaemonSet")
+    pods.is_pod() && pods.workload.meta.owner_references.iter().any(|owner| owner.kind() == "DaemonSet")
 }
 
 fn false_daemon() -> Finding {

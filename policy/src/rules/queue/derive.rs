@@ -77,7 +77,8 @@ fn new_id(scheduler: Scheduler, pods: Pods, queue: Option<&str>) -> Option<Strin
 fn displaced(scheduler: Scheduler, pods: Pods, id: &str) -> Option<String> {
     let namespace = pods.namespace();
     let is_new = pods.is_pod() && pods.author.by_controller && !scheduler.context.request.is_stored();
-    if !is_new || scheduler.context.view.application(id).is_some_and(|record| *record.namespace == *namespace)
+    if !is_new
+        || scheduler.context.view.application(id).is_some_and(|record| *record.namespace() == *namespace)
     {
         return None;
     }

@@ -106,10 +106,10 @@ impl<'a> Choice<'a> {
     fn of_run(&self, lifetime: Lifetime) -> String {
         let Pods { workload, author, .. } = self.pods;
         let (name, uid) = match self.owner_that_is_the_run(lifetime) {
-            Some(owner) if author.kind == Kind::Pod => (&owner.name, &owner.uid),
-            Some(owner) => (&author.name, &owner.uid),
+            Some(owner) if author.kind == Kind::Pod => (owner.name(), owner.uid()),
+            Some(owner) => (&*author.name, owner.uid()),
             None if workload.is_pod() => return self.of_workload(None),
-            None => (&author.name, &workload.meta.uid),
+            None => (&*author.name, &*workload.meta.uid),
         };
         let default = default_queue(self.scheduler, self.pods).map(|(_, queue)| full_path(&queue));
         let queue =
@@ -127,9 +127,9 @@ impl<'a> Choice<'a> {
             let Some(kind) = kind.filter(|kind| author.kind != Kind::Pod && *kind != author.kind) else {
                 break;
             };
-            let stored = context.view.quiet().workload(kind, self.pods.namespace(), &run.name).found();
+            let stored = context.view.quiet().workload(kind, self.pods.namespace(), run.name()).found();
             let Some(above) = stored.and_then(|stored| stored.owner()) else { break };
-            if matches!(lifetime, Lifetime::Scheduled(_)) && above.kind == author.kind.name() {
+            if matches!(lifetime, Lifetime::Scheduled(_)) && above.kind() == author.kind.name() {
                 break;
             }
             (run, made) = (above, kind);
@@ -147,7 +147,7 @@ impl<'a> Choice<'a> {
         };
         let kind = context.policy.kinds().maker(owner, Kind::Pod);
         let siblings =
-            kind.map(|kind| context.view.pods_of(kind, namespace, &owner.name)).unwrap_or_default();
+            kind.map(|kind| context.view.pods_of(kind, namespace, owner.name())).unwrap_or_default();
         let own = siblings.into_iter().filter(|(.., pod)| pod.owner.as_ref() == Some(owner));
         let mut ids = own.filter_map(|(.., pod)| pod.application_in(namespace));
         ids.find(|theirs| is_made_up_for(theirs, namespace)).map_or(id, Into::into)
@@ -163,7 +163,7 @@ impl<'a> Choice<'a> {
             placed.is_some_and(|ours| held.queue.as_ref().is_some_and(|theirs| *theirs != ours.queue))
         };
         let is_taken = |held: Held| {
-            *held.record.namespace != *namespace
+            *held.record.namespace() != *namespace
                 || (held.named.map(full_path) != self.queue.map(full_path) && is_elsewhere(&held))
         };
         if scheduler.application(&id).is_some_and(is_taken) { in_place_of(&id, namespace) } else { id }

@@ -23,8 +23,8 @@ pub(super) enum Standing {
 /// `is_authored` tells whether the pod's author chose the id.
 pub(super) fn standing(scheduler: Scheduler, pods: Pods, held: &Held, is_authored: bool) -> Standing {
     let record = held.record;
-    if *record.namespace != *pods.namespace() {
-        return Standing::Conflict(format!("in {}", scheduler.context.mention_namespace(&record.namespace)));
+    if *record.namespace() != *pods.namespace() {
+        return Standing::Conflict(format!("in {}", scheduler.context.mention_namespace(record.namespace())));
     }
     // The gate lets workloads share a derived id, but that gives none of them the rights of another.
     let may_join = is_authored || (pods.is_pod() && pods.author.by_controller);
@@ -33,10 +33,17 @@ pub(super) fn standing(scheduler: Scheduler, pods: Pods, held: &Held, is_authore
     }
     if let Some(named) = pods.marks().value(QUEUE).filter(|named| !leads_to(scheduler, named, held)) {
         let theirs = held.queue.as_deref().or(held.named).unwrap_or("that the placement rules gave it");
-        return Standing::Conflict(format!("in the queue {theirs} (pod {}), not {named}", record.first_name));
+        return Standing::Conflict(format!(
+            "in the queue {theirs} (pod {}), not {named}",
+            record.first_name()
+        ));
     }
     if comes_from_another_person(scheduler, pods, &held.user) {
-        return Standing::Conflict(format!("under the user {} (pod {})", held.user.name, record.first_name));
+        return Standing::Conflict(format!(
+            "under the user {} (pod {})",
+            held.user.name,
+            record.first_name()
+        ));
     }
     Standing::Joins
 }
@@ -47,11 +54,11 @@ fn is_fellow(scheduler: Scheduler, pods: Pods, held: &Held) -> bool {
     if pods.is_pod() && (scheduler.section.members.is_empty() || is_sibling(pods, held)) {
         return true;
     }
-    let object = json!({"metadata": {"name": &*record.first_name, "labels": record.first.labels}});
+    let object = json!({"metadata": {"name": record.first_name(), "labels": record.first().labels}});
     let Ok(mut first) = Workload::read(Kind::Pod, &object, pods.namespace(), &|_, _| None) else {
         return false;
     };
-    first.owner.clone_from(&record.first.owner);
+    first.owner.clone_from(&record.first().owner);
     let author = Author::of_stored(scheduler.context, &first);
     if !pods.is_pod() && (author.kind, &author.name) == (pods.author.kind, &pods.author.name) {
         return false;
@@ -61,7 +68,7 @@ fn is_fellow(scheduler: Scheduler, pods: Pods, held: &Held) -> bool {
 }
 
 fn is_sibling(pods: Pods, held: &Held) -> bool {
-    pods.author.by_controller && pods.workload.owner == held.record.first.owner
+    pods.author.by_controller && pods.workload.owner == held.record.first().owner
 }
 
 fn leads_to(scheduler: Scheduler, named: &str, held: &Held) -> bool {
@@ -69,7 +76,7 @@ fn leads_to(scheduler: Scheduler, named: &str, held: &Held) -> bool {
     if path == held.queue || path == held.named.map(full_path) {
         return true;
     }
-    let placed = scheduler.place(&held.record.namespace, Some(named), Some(&held.user));
+    let placed = scheduler.place(held.record.namespace(), Some(named), Some(&held.user));
     matches!(placed, Some(Ok(Placement { queue, detour: None })) if Some(&queue) == held.queue.as_ref())
 }
 

@@ -24,7 +24,7 @@ pub(super) fn counted_pods(scheduler: Scheduler<'_>) -> impl Iterator<Item = Cou
     view.all_pods().filter(|(.., pod)| !pod.is_gated).filter_map(move |pod| {
         let (application, record) = view.application_of(pod)?;
         let queue = match (&record.may_have_lost, &record.whereabouts) {
-            (Some(named), _) if record.has_run => named.clone(),
+            (Some(named), _) if record.has_run => named.to_string(),
             (_, Some(Whereabouts::In(queue))) => queue.clone(),
             _ => scheduler.held(record)?.queue?,
         };
@@ -42,7 +42,7 @@ pub(super) fn of_known_pods(scheduler: Scheduler) -> Loads {
     let (mut loads, mut running) = (Loads::default(), BTreeSet::new());
     for Counted { pod: (.., pod), application, queue } in counted_pods(scheduler) {
         let (load, size) = (loads.0.entry(queue).or_default(), Amounts::of_pod(&pod.requests));
-        if pod.node.is_some() {
+        if pod.node().is_some() {
             load.used.add(&size, 1);
             load.applications += u64::from(running.insert(application));
             load.lowest_priority = Some(load.lowest_priority.unwrap_or(i32::MAX).min(pod.priority));

@@ -89,7 +89,7 @@ impl<'a> Route<'a> {
             _ => (full_path(self.named?), full_path(held.named?)),
         };
         (ours != theirs)
-            .then(|| format!("in the queue {theirs} (pod {}), not {ours}", held.record.first_name))
+            .then(|| format!("in the queue {theirs} (pod {}), not {ours}", held.record.first_name()))
     }
 
     pub(super) fn joins(&self) -> bool {

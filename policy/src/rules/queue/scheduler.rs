@@ -125,9 +125,9 @@ impl<'a> Scheduler<'a> {
 
     /// `None` for an application that YuniKorn has dropped, or has rejected.
     pub(super) fn held(self, record: &'a ApplicationRecord) -> Option<Held<'a>> {
-        let marks = record.first.marks();
+        let marks = record.first().marks();
         let (named, user) = (marks.value(QUEUE), marks.user().unwrap_or_else(User::nobody));
-        let placed_now = || match self.place(&record.namespace, named, Some(&user)) {
+        let placed_now = || match self.place(record.namespace(), named, Some(&user)) {
             Some(Ok(placement)) => Whereabouts::In(placement.queue),
             Some(Err(Stop::Rejected(_))) => Whereabouts::Rejected,
             _ => Whereabouts::OneOf(Vec::new()),
@@ -143,6 +143,6 @@ impl<'a> Scheduler<'a> {
 
 impl Held<'_> {
     pub(super) fn is_live_in(&self, namespace: &str) -> bool {
-        !self.record.has_ended() && *self.record.namespace == *namespace
+        !self.record.has_ended() && *self.record.namespace() == *namespace
     }
 }

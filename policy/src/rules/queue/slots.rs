@@ -69,7 +69,7 @@ fn services_in<'a>(route: &Route<'a>, slots: &Slots) -> BTreeMap<&'a str, &'a st
         }
         let held = scheduler.held(record);
         if held.is_some_and(|held| held.queue.is_some_and(|queue| shares(&queue, Some(&held.user.name)))) {
-            ids.insert(id, &*record.namespace);
+            ids.insert(id, record.namespace());
         }
     }
     // In a cluster the pods have told it all. Files may be all that there is.

@@ -146,7 +146,7 @@ fn with_route<T: Default>(case: &Case, look: impl FnOnce(&Route) -> T) -> T {
 impl<'a> Running<'a> {
     fn of(scheduler: Scheduler<'a>) -> Self {
         let loads = loads::known(scheduler).unwrap_or_else(|| loads::of_known_pods(scheduler));
-        let known = counted_pods(scheduler).filter(|counted| counted.pod.2.node.is_some());
+        let known = counted_pods(scheduler).filter(|counted| counted.pod.2.node().is_some());
         Self {
             known: known.collect(),
             sums: scheduler.tree.map(|tree| tree.sums(&loads)).unwrap_or_default(),

@@ -29,7 +29,8 @@ pub(super) fn derive(context: &Context, pods: Pods, edits: &mut Edits) {
     own.0.retain(|requirement| requirement.key != ACROSS);
     let does_the_job = |term: &PodAffinityTerm| {
         let written = term.label_selector.iter().flat_map(|selector| &selector.0);
-        let mut authored = written.filter(|requirement| !term.match_label_keys.contains(&requirement.key));
+        let mut authored =
+            written.filter(|requirement| !term.match_label_keys.iter().any(|key| *key == requirement.key));
         term.topology_key == HOSTNAME_LABEL
             && pods.repels_own(context, term)
             && authored.all(|requirement| own.implies(requirement))

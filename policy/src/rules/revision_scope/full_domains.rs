@@ -25,7 +25,7 @@ pub(super) fn blocking_domain<'a>(case: &Case<'a>, spread: &SpreadConstraint, ke
         let own: Vec<_> = own.into_iter().map(|(.., pod)| pod).filter(|pod| !pod.is_terminating).collect();
         let old = own.iter().filter(|pod| is_old(pod.labels.value(key)));
         let mut full: BTreeSet<_> =
-            old.filter_map(|pod| domain(view.known_nodes().named(pod.node.as_deref()?)?)).collect();
+            old.filter_map(|pod| domain(view.known_nodes().named(pod.node()?)?)).collect();
         let replicas = own.len().max(pods.count as usize);
 
         let (demand, state) = (case.demand(), State::running(view));

@@ -60,10 +60,9 @@ pub(super) fn tell_apart(
     // A running revision may lack the label, on all its pods or on some.
     let revisions = running_revisions(context, pods);
     let hashes = revisions.iter().filter_map(|pod| pod.labels.value(key));
-    let values: Vec<_> =
-        hashes.filter(|hash| pods.labels().value(key) != Some(hash)).map(str::to_owned).collect();
+    let values: Vec<_> = hashes.filter(|hash| pods.labels().value(key) != Some(hash)).collect();
     if !values.is_empty() {
-        others.push(Requirement { key: key.to_owned(), operator: Operator::NotIn, values });
+        others.push(Requirement::of(key, Operator::NotIn, values));
     }
     Some(others)
 }
@@ -109,10 +108,8 @@ pub(super) fn keep_off_scoped_pods(context: &Context, pods: Pods, edits: &mut Ed
                     && !theirs.anti_affinity.iter().any(|term| repels(term, &theirs.labels, pods.labels()))
                     && !own_terms.iter().any(|term| repels(term, pods.labels(), &theirs.labels))
             };
-            let hashes =
-                revisions.iter().filter(has_lost_it).filter_map(|theirs| theirs.labels.get(key).cloned());
-            let scoped =
-                Requirement { key: key.to_owned(), operator: Operator::In, values: hashes.collect() };
+            let hashes = revisions.iter().filter(has_lost_it).filter_map(|theirs| theirs.labels.value(key));
+            let scoped = Requirement::of(key, Operator::In, hashes);
             // A copy of one of its pods, as from a backup, belongs to it.
             let is_its_own = pods.workload.owner.is_none() && pods.labels().contains(key);
             if repels(written, set.labels(), pods.labels()) && !scoped.values.is_empty() && !is_its_own {

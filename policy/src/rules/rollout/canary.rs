@@ -1,6 +1,5 @@
 //! Flagger runs a target beside its primary, each at the full count, when it starts and in each analysis.
 
-use placegate_k8s::Labels;
 use placegate_model::objects::PRIMARY_SUFFIX;
 
 use super::surge::has_fixed_nodes;
@@ -59,11 +58,10 @@ fn binds_both(pods: Pods, limit: &Limit) -> bool {
     };
     let selector = pods.own_selector();
     let renamed = SELECTOR_LABELS.into_iter().find(|label| selector.mentions(label));
-    let of_copy: Labels = (pods.labels().iter())
-        .map(|(label, value)| {
-            (label.to_owned(), format!("{value}{}", if Some(label) == renamed { PRIMARY_SUFFIX } else { "" }))
-        })
-        .collect();
+    let mut of_copy = pods.labels().clone();
+    if let Some((label, value)) = renamed.and_then(|label| Some((label, pods.labels().value(label)?))) {
+        of_copy.insert(label, &format!("{value}{PRIMARY_SUFFIX}"));
+    }
     let mut terms = pods.pod.spec.affinity.anti.required.iter().filter(|term| term.topology_key == *key);
     terms.any(|term| pods.selector_for_others(term).is_some_and(|selector| selector.matches(&of_copy)))
 }

@@ -99,12 +99,11 @@ pub(crate) fn of_volume(claim: &str, volume: &Volume) -> Vec<Constraint> {
         constraints = Constraint::of_terms(terms.collect(), FIELD);
     }
     if !volume.zone_labels.is_empty() {
-        let requirement = |key: &str, operator, values| Requirement { key: key.to_owned(), operator, values };
         let zones = volume
             .zone_labels
             .iter()
-            .map(|(key, zones)| requirement(key, Operator::In, zones.split("__").map(Into::into).collect()));
-        let in_no_zone = ZONE_KEYS.map(|key| requirement(key, Operator::DoesNotExist, Vec::new()));
+            .map(|(key, zones)| Requirement::of(key, Operator::In, zones.split("__")));
+        let in_no_zone = ZONE_KEYS.map(|key| Requirement::exists(key).negated());
         let terms = vec![
             NodeSelectorTerm::of_labels(zones.collect()),
             NodeSelectorTerm::of_labels(in_no_zone.into()),

@@ -97,7 +97,7 @@ fn can_join(case: &Case, terms: &[PodAffinityTerm], others: &[Other], running_on
         return true;
     }
     let domains = |node: &Node| -> Vec<_> {
-        terms.iter().map(|term| node.labels.get(&term.topology_key).cloned()).collect()
+        terms.iter().map(|term| node.labels.value(&term.topology_key).map(str::to_owned)).collect()
     };
     let mut theirs: BTreeSet<_> = running_on.iter().map(|node| domains(node)).collect();
     for other in others {

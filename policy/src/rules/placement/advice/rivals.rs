@@ -51,7 +51,7 @@ fn clashes(context: &Context, own: Pods, other: Pods) -> Vec<Clash> {
                 && context.quiet().term_covers(term, from.namespace(), to.namespace()) == Truth::Yes
         });
         clashes.extend(repelling.map(|term| Clash {
-            key: term.topology_key.clone(),
+            key: term.topology_key.to_string(),
             cause: "anti-affinity".into(),
             field: field.into(),
         }));
@@ -167,8 +167,8 @@ fn too_few_domains(case: &Case, rivals: &[&Other], Clash { key, cause, field }: 
         demand.eligible().next()?;
         for node in demand.eligible() {
             context.view.can_afford(Work::Advice, 1, QUESTION).then_some(())?;
-            let domain = if key == HOSTNAME_LABEL { Some(&node.name) } else { node.labels.get(key) };
-            domains.insert(domain.filter(|_| node.pool_size.is_none())?.clone());
+            let domain = if key == HOSTNAME_LABEL { Some(&*node.name) } else { node.labels.value(key) };
+            domains.insert(domain.filter(|_| node.pool_size.is_none())?.to_owned());
             (domains.len() < needed).then_some(())?;
         }
         Some(())
