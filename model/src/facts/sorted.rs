@@ -82,6 +82,9 @@ impl<T: Clone> Sorted<T> {
 
     /// The items of each that stand in nodes which the other does not share. It costs as much as the changes do.
     pub(super) fn unshared<'a>(pair: [&'a Self; 2]) -> [Vec<&'a T>; 2] {
+        if Arc::ptr_eq(&pair[0].0, &pair[1].0) {
+            return Default::default();
+        }
         let mut levels = pair.map(|sorted| vec![&sorted.0]);
         loop {
             let [first, second] =

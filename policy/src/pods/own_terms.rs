@@ -1,7 +1,7 @@
 //! Whether a pod's terms are about the pod's own kind.
 
 use placegate_k8s::{PodAffinityTerm, Selector, SpreadConstraint, Truth};
-use placegate_model::{Lifetime, POD_IDENTITY_LABELS, REVISION_LABELS};
+use placegate_model::{Kind, Lifetime, POD_IDENTITY_LABELS, REVISION_LABELS};
 
 use crate::context::Context;
 use crate::pods::Pods;
@@ -21,7 +21,14 @@ impl Pods<'_> {
     /// Whether the pods may match, once their controller has added whatever labels it adds.
     pub(crate) fn may_be_sought_by(self, selector: &Selector) -> bool {
         let may_come = |key: &str| !self.is_pod() && !self.labels().contains(key) && self.may_gain(key);
-        selector.0.iter().all(|requirement| may_come(&requirement.key) || requirement.matches(self.labels()))
+        let name = Some(self.workload.meta.name.as_str()).filter(|name| !name.is_empty());
+        selector.0.iter().all(|requirement| match &*requirement.key {
+            key if !may_come(key) => requirement.matches(self.labels()),
+            "job-name" | "batch.kubernetes.io/job-name" if self.workload.kind == Kind::Job => {
+                name.is_none() || requirement.admits(name)
+            }
+            _ => true,
+        })
     }
 
     /// Whether a label is one that the controller of such a workload sets.

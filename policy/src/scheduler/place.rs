@@ -6,7 +6,7 @@ use placegate_model::objects::Node;
 
 use super::capacity::{Counted, Place, PodsPerNode, room_on};
 use super::demand::Demand;
-use super::filters::Filters;
+use super::filters::{Filters, resources};
 use super::filters::devices::Devices;
 use super::limits::Limit;
 use super::obstacle::Obstacle;
@@ -40,6 +40,8 @@ pub(crate) struct Placement<'a> {
     pub(crate) pods: u32,
     /// The eligible nodes that take none, by name.
     pub(crate) blocked: Vec<(&'a Node, Obstacle<'a>)>,
+    /// For each node that takes some, and then runs out of a resource: what one more lacks.
+    pub(crate) filled: Vec<Obstacle<'a>>,
     /// What holds the count down on all the nodes together.
     pub(crate) overall: Option<String>,
     /// The pod's requests for devices: the field of the first, and what they need.
@@ -96,17 +98,18 @@ pub(crate) fn place<'a>(
         missing,
         places: Vec::new(),
         blocked: Vec::new(),
+        filled: Vec::new(),
     };
     let pods =
         if survey.run(&running, &counted, limits)? { wanted } else { survey.count(limits, &counted, wanted) };
-    let (devices, mut blocked) = (survey.filters.devices, survey.blocked);
+    let (devices, mut blocked, filled) = (survey.filters.devices, survey.blocked, survey.filled);
     blocked.sort_unstable_by_key(|(node, _)| &node.name);
     let (overall, devices) = (
         devices.as_ref().and_then(Devices::seen_by_selectors),
         devices.and_then(|devices| devices.requests()),
     );
     let placement =
-        Placement { pods, blocked, overall: overall.filter(|_| scenario == Scenario::Devices), devices };
+        Placement { pods, blocked, filled, overall: overall.filter(|_| scenario == Scenario::Devices), devices };
     match (scenario == Scenario::Planned).then(|| plan::left_over(demand, least_priority, pods)).flatten() {
         Some((pods, overall)) => Some(Placement { pods, overall: Some(overall), ..placement }),
         None => Some(placement),
@@ -142,6 +145,7 @@ struct Survey<'d, 'a> {
     missing: u32,
     places: Vec<Place<'a>>,
     blocked: Vec<(&'a Node, Obstacle<'a>)>,
+    filled: Vec<Obstacle<'a>>,
 }
 
 impl<'a> Survey<'_, 'a> {
@@ -209,6 +213,9 @@ impl<'a> Survey<'_, 'a> {
         let staying = filters.staying(node, self.least_priority, &[]);
         let copies = filters.copies(node, staying, self.missing);
         let free = *copies.as_ref().unwrap_or(&0);
+        if (1..self.missing).contains(&free) {
+            self.filled.extend(resources::lack_after(free, self.demand.requests(), node, staying.amounts()));
+        }
         // A spread that is full now may open once other domains have had a pod, so the board counts it.
         let obstacle = copies.err().or_else(|| filters.spread.obstacle(node, staying, |_| true));
         self.blocked.extend(obstacle.map(|obstacle| (node, obstacle)));

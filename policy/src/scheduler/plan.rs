@@ -187,13 +187,16 @@ pub(super) fn left_over(demand: &Demand, least_priority: i32, most: u32) -> Opti
     });
     let (pods, name, offered, taken) = each.min().filter(|(pods, ..)| *pods < most)?;
     let others = group.confined.iter().flat_map(|other| &plan.groups[*other].members);
-    let rivals = others.filter(|other| !std::ptr::eq(*other, own) && counts(other, name) > Quantity::ZERO);
+    let is_own = |other: &PlannedPods| (&other.namespace, &other.title) == (&own.namespace, &own.title);
+    let rivals = others.filter(|other| !is_own(other) && counts(other, name) > Quantity::ZERO);
     let title = |other: &PlannedPods| match other.namespace.as_str() {
         same if same == own.namespace => other.title.clone(),
         namespace => demand.context.mention(namespace, "workload", format!("{} in {namespace}", other.title)),
     };
-    let titles: Vec<_> = rivals.take(3).map(title).collect();
+    let mut titles: Vec<_> = rivals.take(3).map(title).collect();
+    titles.dedup();
     let named = if titles.is_empty() { String::new() } else { format!(", such as {},", first_few(&titles)) };
+    let who = if demand.pods.workload.pod_sets.len() > 1 { "its other pods and any other workloads" } else { "other workloads" };
     let [offered, taken] = [offered, taken].map(|amount| amount.spelled_for(name));
-    Some((pods, format!("other workloads{named} need {taken} of the {offered} {name} that its nodes have")))
+    Some((pods, format!("{who}{named} need {taken} of the {offered} {name} that its nodes have")))
 }

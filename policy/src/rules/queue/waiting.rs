@@ -60,23 +60,25 @@ pub(crate) fn may_take_back_its_guarantee(case: &Case, wanted: u32, own: OwnPods
             let held = if own == OwnPods::Go { &Amounts::of_pod(&pod.requests) } else { &size };
             added.add(held, -i64::from(pod.lasting_node().is_some()));
         }
-        borrowers(route, &added).is_some_and(|all| can_make_room(&all, wanted - room.pods, &room.blocked))
+        let obstacles = room.blocked.iter().map(|(_, obstacle)| obstacle).chain(&room.filled);
+        borrowers(route, &added).is_some_and(|all| can_make_room(&all, wanted - room.pods, obstacles))
     };
     view.read_log().under(RuleName::Queue, || with_route(case, suffice)).value
 }
 
 /// Each of the pods lacks at least what one lacks on the best of the nodes.
-fn can_make_room(borrowers: &[Borrower], pods: u32, blocked: &[(&Node, Obstacle)]) -> bool {
+fn can_make_room<'o>(borrowers: &[Borrower], pods: u32, obstacles: impl Iterator<Item = &'o Obstacle<'o>>) -> bool {
+    let mut obstacles = obstacles.peekable();
     let mut lent = Amounts::default();
     borrowers.iter().filter(|one| !one.outranks).for_each(|one| lent.add(&one.surplus, 1));
-    let would_do = |(_, obstacle): &(_, Obstacle)| match obstacle {
+    let would_do = |obstacle: &Obstacle| match obstacle {
         Obstacle::Resource { name, asked, free } => {
             let lacking = [(name.to_string(), asked.less(*free).times(pods.into()))];
             Amounts::of_pod(&lacking.into_iter().collect()).more_than(&lent).is_empty()
         }
         _ => true,
     };
-    borrowers.iter().any(|one| !one.outranks) && (blocked.is_empty() || blocked.iter().any(would_do))
+    borrowers.iter().any(|one| !one.outranks) && (obstacles.peek().is_none() || obstacles.any(would_do))
 }
 
 /// For a pod that finds no room: what its queue's guarantee does for it.
@@ -86,7 +88,7 @@ pub(crate) fn of_its_guarantee(case: &Case, blocked: &[(&Node, Obstacle)]) -> Op
             borrowers(route, &route.pod_size())?.into_iter().partition(|one| one.outranks);
         let named = |all: &[Borrower]| first_few(&all.iter().map(|one| &one.queue).collect::<Vec<_>>());
         let lead = format!("{} is below its guarantee", route.reached()?);
-        if can_make_room(&yielding, 1, blocked) {
+        if can_make_room(&yielding, 1, blocked.iter().map(|(_, obstacle)| obstacle)) {
             let message =
                 format!("{lead}, so YuniKorn may preempt pods of {} for this one", named(&yielding));
             let help = "Wait for the queue's preemption.delay, which is 30 seconds by default.";

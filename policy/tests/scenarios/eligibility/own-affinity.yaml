@@ -74,6 +74,10 @@ cases:
   a Deployment that seeks a Job's pods is warned when there is no Job:
     object: {Deployment: web, pod: *near-the-job}
     findings: *alone
+  or only a Job of another name:
+    facts: [{Job: backup}]
+    object: {Deployment: web, pod: *near-the-job}
+    findings: *alone
   it finds the Job by that label, though no template shows it:
     facts: [{Job: load}]
     object: {Deployment: web, pod: *near-the-job}

@@ -89,6 +89,14 @@ cases:
     facts: [{<<: *borrower, requests: {cpu: 1}}, {Pod: other/plain, node: a, requests: {cpu: 3}}]
     object: {Deployment: shop/web, replicas: 2, requests: {cpu: 1}, labels: {queue: root.owed}, spec: {strategy: {type: Recreate}}}
     findings: [W_NO_ROOM_NOW]
+  and where every node takes some of the pods:
+    facts: [{<<: *borrower, requests: {cpu: 100m}}, {Pod: other/plain, node: a, requests: {cpu: 2700m}}]
+    object: &pair {Deployment: shop/web, replicas: 2, requests: {cpu: 1}, labels: {queue: root.owed}, spec: {strategy: {type: Recreate}}}
+    findings: [W_NO_ROOM_NOW | 1 of its 2 pods]
+  where what those leave over counts too:
+    facts: [{<<: *borrower, requests: {cpu: 800m}}, {Pod: other/plain, node: a, requests: {cpu: 2}}]
+    object: *pair
+    findings: []
   a dynamic queue does not inherit that it is never preempted:
     facts: [{<<: *borrower, labels: {queue: root.safe.made, applicationId: batch}}]
     findings: []

@@ -44,3 +44,15 @@ cases:
         apiVersion: serving.knative.dev/v1
         spec: {template: {metadata: {annotations: {autoscaling.knative.dev/min-scale: "1"}}, spec: *large}}
     findings: [W_NO_ROOM_PLANNED | api in other]
+  a workload with several pod sets is not named as its own rival:
+    facts:
+      - {StatefulSet: other/db, requests: {cpu: 1}}
+      - &ray
+        RayCluster: shop/ray
+        spec:
+          headGroupSpec: {template: &two {spec: {containers: [{name: ray, image: ray, resources: {requests: {cpu: 2}}}]}}}
+          workerGroupSpecs: [{groupName: small, replicas: 1, template: *two}]
+    object: *ray
+    findings:
+      - &own "W_NO_ROOM_PLANNED | its other pods and any other workloads, such as StatefulSet | db in other, need 3 | !RayCluster"
+      - *own
