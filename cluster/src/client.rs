@@ -15,6 +15,8 @@ use tower::{BoxError, ServiceBuilder};
 const LONGEST_IDLE: Duration = Duration::from_secs(3);
 /// With the TLS handshake, for which client-go allows as much.
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);
+/// A connection that has brought a list goes on to serve a watch, and would keep a buffer of up to 400 kB for ever.
+const LARGEST_BUFFER: usize = 16 << 10;
 
 pub(crate) fn build(config: Config) -> kube::Result<Client> {
     if config.proxy_url.is_some() {
@@ -25,6 +27,7 @@ pub(crate) fn build(config: Config) -> kube::Result<Client> {
     connector.set_connect_timeout(Some(LONGEST_CONNECT));
     connector.set_write_timeout(config.write_timeout);
     let pool = Builder::new(TokioExecutor::new())
+        .http1_max_buf_size(LARGEST_BUFFER)
         .pool_timer(TokioTimer::new())
         .pool_idle_timeout(LONGEST_IDLE)
         .build::<_, Body>(connector);

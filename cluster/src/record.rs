@@ -31,9 +31,9 @@ impl Record {
         Ok(stored.and_then(|stored| serde_json::from_str(stored["data"][self.key].as_str()?).ok()))
     }
 
-    /// Makes it hold this value. The API server stores nothing if it does so already.
-    pub async fn write(self, cluster: &Cluster, home_namespace: &str, value: &Value) -> kube::Result<()> {
-        let (metadata, data) = (json!({"name": self.name}), json!({self.key: value.to_string()}));
+    /// Makes it hold this JSON text. The API server stores nothing if it does so already.
+    pub async fn write(self, cluster: &Cluster, home_namespace: &str, json: &str) -> kube::Result<()> {
+        let (metadata, data) = (json!({"name": self.name}), json!({self.key: json}));
         let object =
             json!({"apiVersion": KIND.api_version(), "kind": KIND.kind, "metadata": metadata, "data": data});
         let parameters = PatchParams::apply("placegate").force();

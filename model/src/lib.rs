@@ -38,7 +38,8 @@ pub use cordon::{CORDON_ANNOTATION, CORDON_LABEL, Cordon};
 pub use declaration::{Declaration, DeclaredPodSet};
 pub use fact::{Fact, FactType};
 pub use facts::{
-    ApplicationRecord, Coverage, Facts, NamedPod, NamespaceUsage, NodeGroup, NodeGroups, NodeIndex, Usage,
+    Account, ApplicationRecord, Coverage, Facts, NamedPod, NamespaceUsage, NodeGroup, NodeGroups, NodeIndex,
+    Usage,
 };
 pub use keep::{LAST_APPLIED, keep_pod_spec};
 pub use kind::{Kind, Kinds, Served};

@@ -164,7 +164,8 @@ impl Inventory {
 
     /// Lets reviews tell what will not fit once all the workloads run.
     pub(crate) fn plan_under(&mut self, policy: &Arc<Policy>) {
-        self.facts.plan = Some(policy.plan(self.facts.clone(), jiff::Timestamp::now()));
+        self.facts.plan =
+            Some(policy.plan(self.facts.clone(), jiff::Timestamp::now(), rayon::current_num_threads()));
     }
 
     /// Takes in the queue that the scheduler says each pod is in, by `namespace/name`.

@@ -1,5 +1,5 @@
-//! Counts the allocations of a few reviews and commands at two sizes, since a count does not vary as a time does.
-//! The counter is the whole process's, so this program holds one test.
+//! Counts the allocations of a few reviews and commands, and the bytes of the cache, at two sizes. A count does not
+//! vary as a time does. The counter is the whole process's, so this program holds one test.
 
 use std::alloc::System;
 use std::collections::BTreeSet;
@@ -15,7 +15,7 @@ use placegate_offline::batch::Batch;
 use placegate_offline::input::Input;
 use placegate_offline::inventory::{Inventory, Namespaces, Object};
 use placegate_offline::judge::Purpose;
-use placegate_policy::{Code, Facts, Gate, Kind, Policy, Request, User};
+use placegate_policy::{Code, Fact, Facts, Gate, Kind, Policy, Request, User};
 use placegate_testbed::site::{self, CONTROLLER, Site};
 use placegate_testbed::{Scratch, merged};
 use serde_json::{Value, json};
@@ -27,7 +27,8 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 const FLAT: usize = 2;
 const LINEAR: usize = 15;
 /// What is counted, its count on the larger site, and how many times that on the smaller it may be.
-const COSTS: [(&str, usize, usize); 9] = [
+const COSTS: [(&str, usize, usize); 10] = [
+    ("the bytes that a server keeps", 1_460_000, LINEAR),
     ("taking in the cluster", 687_000, LINEAR),
     ("a controller's pod", 1060, FLAT),
     ("a Deployment", 810, FLAT),
@@ -53,6 +54,16 @@ impl Counts {
 
 fn policy_of(site: Site) -> Policy {
     Policy::from_spec(&site.policy()).unwrap()
+}
+
+fn bytes_kept(site: Site, objects: &[Value]) -> usize {
+    let (policy, mut facts) = (policy_of(site), Facts::default());
+    facts.follow_yunikorn("yunikorn");
+    let region = Region::new(ALLOCATOR);
+    for object in objects {
+        facts.insert(Fact::for_cache(policy.kinds().of(object).unwrap(), object).unwrap());
+    }
+    region.change().bytes_allocated - region.change().bytes_deallocated
 }
 
 fn reviews(site: Site, objects: &[Value], facts: &Facts, counts: &mut Counts) {
@@ -119,6 +130,7 @@ fn check(site: Site, objects: &[Value], counts: &mut Counts) {
 fn counts_on(nodes: u32) -> Vec<usize> {
     let site = Site { teams: 1, pods: 2, history: 1, ..Site::running(nodes) };
     let (objects, mut counts) = (site.objects(), Counts::default());
+    counts.0.push(bytes_kept(site, &objects));
     let listed = objects.iter().cloned().map(Object::listed).collect();
     let mut inventory = counts.of(|| Inventory::of_cluster(None, listed, Kind::BUILT_IN));
     let policy = policy_of(site);
@@ -137,15 +149,11 @@ fn no_count_outgrows_its_input_or_moves_by_a_fifth() {
     let mut faults = String::new();
     for (((name, recorded, growth), small), large) in COSTS.into_iter().zip(small).zip(large) {
         if large > small * growth {
-            writeln!(faults, "{name}: ten times the input takes {large} allocations, from {small}").unwrap();
+            writeln!(faults, "{name}: ten times the input takes {large}, from {small}").unwrap();
         }
         // A fall is recorded too, or it would hide the next rise.
         if large.abs_diff(recorded) * 5 > recorded {
-            writeln!(
-                faults,
-                "{name}: {large} allocations ({small} on the smaller), and COSTS has {recorded}"
-            )
-            .unwrap();
+            writeln!(faults, "{name}: {large} ({small} on the smaller), and COSTS has {recorded}").unwrap();
         }
     }
     assert!(faults.is_empty(), "{faults}");

@@ -6,7 +6,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use placegate_cluster::{Cluster, QUEUE_LOADS};
 use placegate_policy::Gate;
-use serde_json::{Value, json};
+use serde::Serialize;
 use tokio::sync::watch;
 use tokio::task::block_in_place;
 
@@ -14,6 +14,12 @@ use crate::live::Live;
 
 /// Adding up the totals reads every pod.
 const PERIOD: Duration = Duration::from_secs(5);
+
+#[derive(Serialize)]
+struct Record<L> {
+    loads: L,
+    minute: i64,
+}
 
 /// Runs for ever, from when the policy and the facts have loaded.
 pub(crate) async fn publish(
@@ -23,7 +29,7 @@ pub(crate) async fn publish(
     mut loaded: watch::Receiver<bool>,
 ) {
     let _ = loaded.wait_for(|loaded| *loaded).await;
-    let (mut written, mut seen, mut is_failing) = (Value::Null, (Weak::new(), 0), false);
+    let (mut written, mut seen, mut is_failing) = (String::new(), (Weak::new(), 0), false);
     loop {
         let (policy, facts, now) = (live.policy.load_full(), live.facts.load_full(), Timestamp::now());
         let state = (Arc::downgrade(&facts), now.as_second() / 60);
@@ -31,7 +37,8 @@ pub(crate) async fn publish(
         let gate = Gate { policy: &policy, facts: &facts, home_namespace: &home_namespace };
         let loads = (is_news && policy.yunikorn_namespace().is_some())
             .then(|| block_in_place(|| gate.queue_loads(now)));
-        let record = loads.flatten().map(|loads| json!({"minute": state.1, "loads": loads}));
+        let record =
+            loads.flatten().and_then(|loads| serde_json::to_string(&Record { loads, minute: state.1 }).ok());
         if let Some(record) = record.filter(|record| *record != written) {
             let outcome = QUEUE_LOADS.write(&cluster, &home_namespace, &record).await;
             match &outcome {

@@ -55,6 +55,15 @@ impl Amounts {
         amounts
     }
 
+    /// By YuniKorn's names, and in its units.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, i64)> {
+        self.0.iter().map(|(resource, amount)| (resource.as_str(), *amount))
+    }
+
+    pub fn set(&mut self, resource: &str, amount: i64) {
+        self.0.insert(resource.to_owned(), amount);
+    }
+
     pub fn is_zero(&self) -> bool {
         self.0.values().all(|&amount| amount == 0)
     }

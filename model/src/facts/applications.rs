@@ -12,6 +12,7 @@ use placegate_yunikorn::{
 };
 use smol_str::SmolStr;
 
+use super::queue_totals::{Account, QueueTotals};
 use super::sorted::Sorted;
 use crate::fact::Fact;
 use crate::objects::{Namespace, RunningPod};
@@ -33,6 +34,8 @@ pub struct ApplicationRecord {
     pub may_have_lost: Option<Box<str>>,
     first_is_live: bool,
     pods: u32,
+    /// Those that have a node.
+    running: u32,
     ended_at: Option<Timestamp>,
 }
 
@@ -40,6 +43,7 @@ pub struct ApplicationRecord {
 pub(super) struct Applications {
     pub(super) by_id: Sorted<Arc<ApplicationRecord>>,
     pub(super) queues: LiveQueues,
+    pub(super) totals: QueueTotals,
     /// Whether a pod with no id is an application by itself.
     pub(super) has_unique_ids: bool,
     /// In the order in which they ended.
@@ -65,6 +69,7 @@ impl ApplicationRecord {
             may_have_lost: None,
             first_is_live: true,
             pods: 0,
+            running: 0,
             ended_at: None,
         }
     }
@@ -105,6 +110,22 @@ impl ApplicationRecord {
     /// Whether it is a service with no gang, so that others can join it at no cost.
     pub fn is_plain_service(&self) -> bool {
         self.is_service() && !self.first().has_task_groups
+    }
+
+    /// It changes at most once, when the application is placed.
+    pub(super) fn account(&self) -> Account {
+        match (&self.whereabouts, &self.may_have_lost) {
+            (Some(Whereabouts::In(queue)), None) => Account::Queue(queue.into()),
+            _ => Account::Application(self.id.clone()),
+        }
+    }
+
+    fn count(&mut self, pod: &RunningPod, sign: i32, totals: &mut QueueTotals) {
+        if !pod.is_gated {
+            let before = self.running;
+            self.running = before.saturating_add_signed(sign * i32::from(pod.node().is_some()));
+            totals.shift(&self.account(), pod, sign, before.min(self.running) == 0);
+        }
     }
 
     fn has_been_over_for(&self, time: SignedDuration, now: Timestamp) -> bool {
@@ -178,8 +199,8 @@ impl Applications {
         if let Some(now) = now {
             self.forget_expired(now);
         }
-        if let Some((id, fact)) = before.as_ref().filter(|_| before != after).zip(states[0]) {
-            self.leave(id, fact, now);
+        if let Some((id, fact)) = before.as_ref().zip(states[0]) {
+            self.leave(id, fact, before == after, now);
         }
         let (Some(id), Some(fact)) = (after, states[1]) else { return };
         let Some(pod) = fact.get::<RunningPod>() else { return };
@@ -195,17 +216,24 @@ impl Applications {
         match (&record.whereabouts, placer) {
             (Some(whereabouts), _) if record.has_ended() => self.queues.resume(whereabouts),
             (None, Some(placer)) if pod.has_reached_its_scheduler() => {
+                let before = record.account();
                 record.place(pod, placer, &mut self.queues, now);
+                self.totals.transfer(&before, &record.account());
             }
             _ => {}
         }
+        record.count(pod, 1, &mut self.totals);
         record.has_run |= pod.node().is_some();
         (record.pods, record.ended_at) = (record.pods + u32::from(before.as_ref() != Some(&id)), None);
         self.set(&id, Some(record));
     }
 
-    fn leave(&mut self, id: &str, pod: &Fact, now: Option<Timestamp>) {
-        let Some(mut record) = self.get(id).cloned() else { return };
+    fn leave(&mut self, id: &str, pod: &Fact, comes_again: bool, now: Option<Timestamp>) {
+        let Some((mut record, state)) = self.get(id).cloned().zip(pod.get()) else { return };
+        record.count(state, -1, &mut self.totals);
+        if comes_again {
+            return self.set(id, Some(record));
+        }
         record.first_is_live &= !record.is_first(pod.namespace(), pod.name());
         record.pods = record.pods.saturating_sub(1);
         if record.pods == 0 {

@@ -1,9 +1,10 @@
 //! Follows one installation of YuniKorn: each application is placed when its first pod shows, and stays there.
 
 use jiff::Timestamp;
-use placegate_yunikorn::{CONFIG_MAP_NAMES, LiveQueues};
+use placegate_yunikorn::{CONFIG_MAP_NAMES, LiveQueues, Load};
 
 use super::applications::{ApplicationRecord, Applications, Placer};
+use super::queue_totals::Account;
 use super::store::Facts;
 use crate::fact::Fact;
 use crate::kind::Kind;
@@ -30,6 +31,11 @@ impl Facts {
 
     pub fn live_queues(&self) -> &LiveQueues {
         &self.applications.queues
+    }
+
+    /// What the pods that YuniKorn has taken add up to.
+    pub fn queue_totals(&self) -> impl Iterator<Item = (&Account, Load)> {
+        self.applications.totals.iter()
     }
 
     /// The application of a pod that is among the facts, with its id.

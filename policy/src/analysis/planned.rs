@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
-use placegate_model::{Facts, LazyPlan, Plan};
+use placegate_model::{Facts, LazyPlan, Plan, StoredWorkload};
 use serde_json::Value;
 
 use crate::admission::{Gate, as_scheduled};
@@ -16,19 +16,38 @@ use crate::scheduler::plan::Planner;
 
 impl Policy {
     /// The value for [`Facts::plan`], with which reviews also tell what will not fit once everything runs.
-    pub fn plan(self: &Arc<Self>, facts: Facts, now: Timestamp) -> Arc<LazyPlan> {
+    pub fn plan(self: &Arc<Self>, facts: Facts, now: Timestamp, threads: usize) -> Arc<LazyPlan> {
         let policy = Arc::clone(self);
         Arc::new(LazyLock::new(Box::new(move || {
-            plan(Gate { policy: &policy, facts: &facts, home_namespace: "" }, now)
+            plan(Gate { policy: &policy, facts: &facts, home_namespace: "" }, now, threads)
         })))
     }
 }
 
-fn plan(gate: Gate, now: Timestamp) -> Plan {
+/// It has threads of its own, since those of the caller's pool are all waiting for it.
+fn plan(gate: Gate, now: Timestamp, threads: usize) -> Plan {
+    let workloads: Vec<_> =
+        gate.policy.kinds().all().flat_map(|kind| gate.facts.all_workloads(kind)).collect();
+    let mut shares = workloads.chunks(workloads.len().div_ceil(threads).max(1));
+    std::thread::scope(|scope| {
+        let first = shares.next().unwrap_or_default();
+        let others: Vec<_> = shares.map(|share| scope.spawn(move || plan_share(gate, now, share))).collect();
+        let mut planner = plan_share(gate, now, first);
+        for other in others {
+            planner.append(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        planner.finish()
+    })
+}
+
+fn plan_share<'a>(
+    gate: Gate<'a>,
+    now: Timestamp,
+    workloads: &[(&str, &str, &StoredWorkload)],
+) -> Planner<'a> {
     let mut planner = Planner::new(gate.facts.nodes().iter().collect());
     let request = Request::create(&Value::Null, "", now);
-    let kinds = gate.policy.kinds().all();
-    for (namespace, _, stored) in kinds.flat_map(|kind| gate.facts.all_workloads(kind)) {
+    for &(namespace, _, stored) in workloads {
         let (read_log, request) = (ReadLog::default(), Request { namespace, ..request });
         stored.look_at(|workload| {
             let (context, author) = (gate.context(&request, &read_log).quiet(), Author::itself(workload));
@@ -38,5 +57,5 @@ fn plan(gate: Gate, now: Timestamp) -> Plan {
             }
         });
     }
-    planner.finish()
+    planner
 }

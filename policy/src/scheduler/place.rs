@@ -6,8 +6,8 @@ use placegate_model::objects::Node;
 
 use super::capacity::{Counted, Place, PodsPerNode, room_on};
 use super::demand::Demand;
-use super::filters::{Filters, resources};
 use super::filters::devices::Devices;
+use super::filters::{Filters, resources};
 use super::limits::Limit;
 use super::obstacle::Obstacle;
 use super::state::State;
@@ -108,8 +108,13 @@ pub(crate) fn place<'a>(
         devices.as_ref().and_then(Devices::seen_by_selectors),
         devices.and_then(|devices| devices.requests()),
     );
-    let placement =
-        Placement { pods, blocked, filled, overall: overall.filter(|_| scenario == Scenario::Devices), devices };
+    let placement = Placement {
+        pods,
+        blocked,
+        filled,
+        overall: overall.filter(|_| scenario == Scenario::Devices),
+        devices,
+    };
     match (scenario == Scenario::Planned).then(|| plan::left_over(demand, least_priority, pods)).flatten() {
         Some((pods, overall)) => Some(Placement { pods, overall: Some(overall), ..placement }),
         None => Some(placement),

@@ -99,6 +99,33 @@ impl<'a> Planner<'a> {
         })
     }
 
+    /// As if this one had gone on with the other's pods.
+    pub(crate) fn append(&mut self, later: Self) {
+        let texts: BTreeMap<_, _> =
+            later.by_constraints.into_iter().filter_map(|(text, group)| Some((group?, text))).collect();
+        let mut places = Vec::new();
+        for ((text, reach), group) in texts.into_values().zip(later.reaches).zip(later.plan.groups) {
+            let number = *self.by_constraints.entry(text).or_insert_with(|| {
+                self.reaches.push(reach);
+                self.plan.groups.push(PlannedGroup::default());
+                Some(self.reaches.len() - 1)
+            });
+            places.push(number.map(|number| {
+                let members = &mut self.plan.groups[number].members;
+                let first = members.len();
+                members.extend(group.members);
+                (number, first)
+            }));
+        }
+        for (id, (group, position)) in later.plan.positions {
+            self.plan.positions.extend(places[group].map(|(group, first)| (id, (group, first + position))));
+        }
+        for ((group, class), devices) in later.published {
+            self.published.extend(places[group].map(|(group, _)| ((group, class), devices)));
+        }
+        self.daemons.iter_mut().zip(&later.daemons).for_each(|(own, others)| own.merge(others));
+    }
+
     pub(crate) fn finish(mut self) -> Plan {
         let (mut by_first_node, mut own_loads) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (number, (reach, group)) in self.reaches.iter().zip(&self.plan.groups).enumerate() {
@@ -196,7 +223,11 @@ pub(super) fn left_over(demand: &Demand, least_priority: i32, most: u32) -> Opti
     let mut titles: Vec<_> = rivals.take(3).map(title).collect();
     titles.dedup();
     let named = if titles.is_empty() { String::new() } else { format!(", such as {},", first_few(&titles)) };
-    let who = if demand.pods.workload.pod_sets.len() > 1 { "its other pods and any other workloads" } else { "other workloads" };
+    let who = if demand.pods.workload.pod_sets.len() > 1 {
+        "its other pods and any other workloads"
+    } else {
+        "other workloads"
+    };
     let [offered, taken] = [offered, taken].map(|amount| amount.spelled_for(name));
     Some((pods, format!("{who}{named} need {taken} of the {offered} {name} that its nodes have")))
 }

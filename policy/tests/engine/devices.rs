@@ -19,7 +19,7 @@ const FACTS: &str = "
 /// On the first object. Node `a` has one device, and `b` none.
 fn verdict(objects: &[Value]) -> Verdict {
     let mut world = World::of(&[&[node("a", ""), node("b", "")], &documents(FACTS)[..], objects].concat());
-    world.facts.plan = Some(Arc::new(Policy::default()).plan(world.facts.clone(), now()));
+    world.facts.plan = Some(Arc::new(Policy::default()).plan(world.facts.clone(), now(), 1));
     world.check(&create(&objects[0]))
 }
 

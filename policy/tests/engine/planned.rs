@@ -14,7 +14,7 @@ fn said(workloads: &[Value]) -> String {
     let class =
         one("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 9}");
     let mut world = World::of(&[&[node("a", "nvidia.com/gpu: 1"), node("b", ""), class], workloads].concat());
-    world.facts.plan = Some(Arc::new(Policy::default()).plan(world.facts.clone(), now()));
+    world.facts.plan = Some(Arc::new(Policy::default()).plan(world.facts.clone(), now(), 1));
     world.check(&create(&workloads[0])).findings.iter().map(ToString::to_string).collect()
 }
 

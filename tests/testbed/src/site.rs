@@ -54,7 +54,7 @@ impl Site {
 
     /// Namespaces, quotas, priority classes and YuniKorn's queues, in an order that an API server accepts.
     pub fn foundations(self) -> Vec<Value> {
-        let limits = json!({"max": {"vcore": "4000", "memory": "8000Gi"}});
+        let limits = json!({"max": {"vcore": "4000", "memory": "8000Gi"}, "guaranteed": {"vcore": "3000"}});
         let queues: Value =
             self.team_names().map(|name| json!({"name": name, "resources": limits})).collect();
         let config = json!({"partitions": [{

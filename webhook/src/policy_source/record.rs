@@ -37,7 +37,9 @@ pub(super) async fn write_each(
     while policies.changed().await.is_ok() {
         loop {
             let Some(policy) = policies.borrow_and_update().clone() else { break };
-            let Err(cause) = LAST_POLICY.write(cluster, home_namespace, &policy.written_spec()).await else {
+            let Err(cause) =
+                LAST_POLICY.write(cluster, home_namespace, &policy.written_spec().to_string()).await
+            else {
                 break;
             };
             tracing::warn!(%cause, "cannot record the policy, so a replica that starts after its loss would lack it");

@@ -30,6 +30,15 @@ pub fn is_within(path: &str, ancestor: &str) -> bool {
     path.strip_prefix(ancestor).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
+impl Load {
+    pub fn add(&mut self, other: &Self) {
+        self.used.add(&other.used, 1);
+        self.pending.add(&other.pending, 1);
+        self.applications += other.applications;
+        self.lowest_priority = self.lowest_priority.into_iter().chain(other.lowest_priority).min();
+    }
+}
+
 impl Loads {
     pub fn of(&self, path: &str) -> Load {
         self.0.get(path).cloned().unwrap_or_default()

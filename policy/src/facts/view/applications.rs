@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use placegate_model::{ApplicationRecord, Coverage, Kind, Lookup, NamedPod, Workload};
-use placegate_yunikorn::{LiveQueues, Loads};
+use placegate_model::{Account, ApplicationRecord, Coverage, Kind, Lookup, NamedPod, Workload};
+use placegate_yunikorn::{LiveQueues, Load, Loads};
 
 use super::View;
 
@@ -34,6 +34,11 @@ impl<'a> View<'a> {
         static NONE: LazyLock<LiveQueues> = LazyLock::new(LiveQueues::default);
         self.list(Lookup::everywhere(Kind::Pod));
         if self.facts.followed_yunikorn() == Some(namespace) { self.facts.live_queues() } else { &NONE }
+    }
+
+    /// No refusal may rest on them.
+    pub(crate) fn queue_totals(self) -> impl Iterator<Item = (&'a Account, Load)> {
+        self.facts.queue_totals()
     }
 
     pub(crate) fn published_loads(self) -> Option<&'a Loads> {

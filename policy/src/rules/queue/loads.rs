@@ -1,9 +1,10 @@
 //! Adds up what the pods of each queue ask for.
 
 use std::collections::BTreeSet;
+use std::collections::btree_map::Entry;
 
-use placegate_model::NamedPod;
-use placegate_yunikorn::{Amounts, Loads, Whereabouts};
+use placegate_model::{Account, ApplicationRecord, NamedPod};
+use placegate_yunikorn::{Loads, Whereabouts};
 
 use super::scheduler::Scheduler;
 use crate::scheduler::nodes_and_pools;
@@ -23,13 +24,16 @@ pub(super) fn counted_pods(scheduler: Scheduler<'_>) -> impl Iterator<Item = Cou
     let view = scheduler.context.view;
     view.all_pods().filter(|(.., pod)| !pod.is_gated).filter_map(move |pod| {
         let (application, record) = view.application_of(pod)?;
-        let queue = match (&record.may_have_lost, &record.whereabouts) {
-            (Some(named), _) if record.has_run => named.to_string(),
-            (_, Some(Whereabouts::In(queue))) => queue.clone(),
-            _ => scheduler.held(record)?.queue?,
-        };
-        Some(Counted { pod, application, queue })
+        Some(Counted { pod, application, queue: queue_of(scheduler, record)? })
     })
+}
+
+fn queue_of<'a>(scheduler: Scheduler<'a>, record: &'a ApplicationRecord) -> Option<String> {
+    match (&record.may_have_lost, &record.whereabouts) {
+        (Some(named), _) if record.has_run => Some(named.to_string()),
+        (_, Some(Whereabouts::In(queue))) => Some(queue.clone()),
+        _ => scheduler.held(record)?.queue,
+    }
 }
 
 /// `None` if not every pod is known, and no gate has published them.
@@ -39,15 +43,18 @@ pub(super) fn known(scheduler: Scheduler) -> Option<Loads> {
 }
 
 pub(super) fn of_known_pods(scheduler: Scheduler) -> Loads {
-    let (mut loads, mut running) = (Loads::default(), BTreeSet::new());
-    for Counted { pod: (.., pod), application, queue } in counted_pods(scheduler) {
-        let (load, size) = (loads.0.entry(queue).or_default(), Amounts::of_pod(&pod.requests));
-        if pod.node().is_some() {
-            load.used.add(&size, 1);
-            load.applications += u64::from(running.insert(application));
-            load.lowest_priority = Some(load.lowest_priority.unwrap_or(i32::MAX).min(pod.priority));
-        } else {
-            load.pending.add(&size, 1);
+    let (view, mut loads) = (scheduler.context.view, Loads::default());
+    for (account, load) in view.queue_totals() {
+        let queue = match account {
+            Account::Queue(path) => Some(path.to_string()),
+            Account::Application(id) => {
+                view.applications(id).next().and_then(|(_, record)| queue_of(scheduler, record))
+            }
+        };
+        match queue.map(|queue| loads.0.entry(queue)) {
+            Some(Entry::Vacant(first)) => drop(first.insert(load)),
+            Some(Entry::Occupied(known)) => known.into_mut().add(&load),
+            None => {}
         }
     }
     loads

@@ -67,7 +67,11 @@ pub(crate) fn may_take_back_its_guarantee(case: &Case, wanted: u32, own: OwnPods
 }
 
 /// Each of the pods lacks at least what one lacks on the best of the nodes.
-fn can_make_room<'o>(borrowers: &[Borrower], pods: u32, obstacles: impl Iterator<Item = &'o Obstacle<'o>>) -> bool {
+fn can_make_room<'o>(
+    borrowers: &[Borrower],
+    pods: u32,
+    obstacles: impl Iterator<Item = &'o Obstacle<'o>>,
+) -> bool {
     let mut obstacles = obstacles.peekable();
     let mut lent = Amounts::default();
     borrowers.iter().filter(|one| !one.outranks).for_each(|one| lent.add(&one.surplus, 1));

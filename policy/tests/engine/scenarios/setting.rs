@@ -88,7 +88,7 @@ impl Setting {
             if planned.policy.kinds().of(&object).is_some_and(Kind::is_workload) {
                 planned.add(&object);
             }
-            world.facts.plan = Some(Arc::new(planned.policy).plan(planned.facts, now()));
+            world.facts.plan = Some(Arc::new(planned.policy).plan(planned.facts, now(), 3));
         }
         let user = given.user.clone().map(|username| User { username, groups: given.groups.clone() });
         Self { given, world, facts, user, object, old, scale_of }

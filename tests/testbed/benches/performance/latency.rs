@@ -4,11 +4,12 @@ use placegate_testbed::site::{self, CONTROLLER, Site};
 use placegate_testbed::{Client, Cluster, Gate, GateOptions, Installation, Server, merged, wait_until};
 use serde_json::{Value, json};
 
-use crate::table::{Target::AtMost, ratio};
+use crate::table::{Target::AtMost, Target::Floor, ratio};
 use crate::{Bench, percentile_ms, ready_made, timed};
 
-/// No webhook, ready-made answers, the gate, a built-in policy, and the gate where it has nothing to patch.
-const NAMESPACES: [&str; 5] = ["team-0", "team-1", "team-2", "team-3", "team-4"];
+/// No webhook, ready-made answers, the gate, a built-in policy, and where there is nothing to patch, the gate and
+/// ready-made answers.
+const NAMESPACES: [&str; 6] = ["team-0", "team-1", "team-2", "team-3", "team-4", "team-5"];
 const REGISTRATIONS: [&str; 2] = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"];
 const OWNERS: u32 = 50;
 
@@ -43,7 +44,7 @@ pub(crate) fn measure(bench: &Bench) {
     let arms = NAMESPACES.map(|namespace| Arm::new(&cluster, site, namespace));
     let gate = Gate::start_with(&cluster, GateOptions { binary: bench.binary.clone(), ..Default::default() });
     let off = json!({"queue": "off", "priority": "off", "revision-scope": "off"});
-    let overrides = json!([{"match": {"namespaces": [NAMESPACES[4]]}, "rules": off}]);
+    let overrides = json!([{"match": {"namespaces": NAMESPACES[4..]}, "rules": off}]);
     gate.set_policy(merged(site.policy(), json!({"overrides": overrides})));
     let has_boundaries = |kind| cluster.get(kind, "placegate").ok().to_string().contains("boundary-pods");
     wait_until("the gate has written its boundaries", || REGISTRATIONS.into_iter().all(has_boundaries));
@@ -56,11 +57,13 @@ pub(crate) fn measure(bench: &Bench) {
 
     let count = bench.size(1000);
     warm_up(&arms, count);
-    let [none, ready, gate, built_in, unpatched] = create(&arms, count);
+    let [none, ready, gate, built_in, unpatched, ready_unpatched] = create(&arms, count);
     let pod = "A controller's pod through a real API server";
     ratio(&format!("{pod}, to ready-made answers"), [gate, ready], "ms", AtMost(1.03));
     ratio("The same, to a MutatingAdmissionPolicy that does less", [gate, built_in], "ms", AtMost(0.95));
+    ratio("Ready-made answers, to that policy", [ready, built_in], "ms", Floor);
     ratio("One that no rule would patch, to no webhook", [unpatched, none], "ms", AtMost(1.15));
+    ratio("Ready-made answers for it, to no webhook", [ready_unpatched, none], "ms", Floor);
 }
 
 /// Narrows the chart's registrations to the gate's namespace, and copies them for the ready-made server.
@@ -80,7 +83,7 @@ fn register_arms(cluster: &Cluster, recorded: &Server) {
             let client = json!({"service": null, "url": url, "caBundle": bundle});
             copies.push(merged(
                 &*webhook,
-                json!({"namespaceSelector": only(&[NAMESPACES[1]]), "clientConfig": client}),
+                json!({"namespaceSelector": only(&[NAMESPACES[1], NAMESPACES[5]]), "clientConfig": client}),
             ));
         }
         let (version, metadata) = (&own["apiVersion"], json!({"name": "ready-made"}));
@@ -93,22 +96,31 @@ fn register_arms(cluster: &Cluster, recorded: &Server) {
 }
 
 /// Waits until each arm injects what it should, then has every answer recorded.
-fn warm_up(arms: &[Arm; 5], pods: u32) {
+fn warm_up(arms: &[Arm; 6], pods: u32) {
     let dry_run = |arm: &Arm, number| arm.controller.dry_run().create(arm.pod(number)).ok();
     wait_until("each namespace has its own admission", || {
         let classes = arms.each_ref().map(|arm| dry_run(arm, pods)["spec"]["priorityClassName"].take());
-        classes == [Value::Null, json!("standard"), json!("standard"), json!("standard"), Value::Null]
+        classes
+            == [
+                Value::Null,
+                json!("standard"),
+                json!("standard"),
+                json!("standard"),
+                Value::Null,
+                Value::Null,
+            ]
     });
     for number in 0..pods {
         dry_run(&arms[1], number);
+        dry_run(&arms[5], number);
     }
 }
 
 /// The median of each arm, in milliseconds. They take turns in a random order, so that none always follows another.
-fn create(arms: &[Arm; 5], pods: u32) -> [f64; 5] {
-    let mut times = [(); 5].map(|()| Vec::new());
+fn create(arms: &[Arm; 6], pods: u32) -> [f64; 6] {
+    let mut times = [(); 6].map(|()| Vec::new());
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut order = [0, 1, 2, 3, 4];
+    let mut order = [0, 1, 2, 3, 4, 5];
     for number in 0..pods {
         rng.shuffle(&mut order);
         for arm in order {

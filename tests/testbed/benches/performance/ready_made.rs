@@ -27,6 +27,7 @@ struct Envelope {
 #[derive(Deserialize)]
 struct Identity {
     uid: String,
+    namespace: String,
     name: String,
 }
 
@@ -71,12 +72,13 @@ impl Recorder {
     }
 
     fn answer(&self, route: String, review: &[u8]) -> Option<Value> {
-        let Identity { uid, name } = serde_json::from_slice::<Envelope>(review).ok()?.request;
+        let Identity { uid, namespace, name } = serde_json::from_slice::<Envelope>(review).ok()?.request;
         let mut answers = self.answers.lock().ok()?;
-        let recorded = answers.entry((route, name)).or_insert_with_key(|(route, _)| {
-            let (_, body) = self.gate.post(route, "application/json", review).expect("the gate answers");
-            serde_json::from_str(&body).expect("the answer is JSON")
-        });
+        let recorded =
+            answers.entry((route, format!("{namespace}/{name}"))).or_insert_with_key(|(route, _)| {
+                let (_, body) = self.gate.post(route, "application/json", review).expect("the gate answers");
+                serde_json::from_str(&body).expect("the answer is JSON")
+            });
         recorded["response"]["uid"] = json!(uid);
         Some(recorded.clone())
     }
