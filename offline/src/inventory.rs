@@ -164,8 +164,9 @@ impl Inventory {
 
     /// Lets reviews tell what will not fit once all the workloads run.
     pub(crate) fn plan_under(&mut self, policy: &Arc<Policy>) {
-        self.facts.plan =
-            Some(policy.plan(self.facts.clone(), jiff::Timestamp::now(), rayon::current_num_threads()));
+        // A thread is worth starting for a few hundred workloads.
+        let threads = rayon::current_num_threads().min(1 + self.current.len() / 500);
+        self.facts.plan = Some(policy.plan(self.facts.clone(), jiff::Timestamp::now(), threads));
     }
 
     /// Takes in the queue that the scheduler says each pod is in, by `namespace/name`.

@@ -12,7 +12,7 @@ use tokio::task::block_in_place;
 
 use crate::live::Live;
 
-/// Adding up the totals reads every pod.
+/// In a busy cluster the totals are never still, and each write goes to etcd.
 const PERIOD: Duration = Duration::from_secs(5);
 
 #[derive(Serialize)]

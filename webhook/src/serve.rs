@@ -7,7 +7,7 @@ mod options;
 use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
 
-use futures_util::future::join_all;
+use futures_util::future::{FutureExt, join_all};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::{oneshot, watch};
@@ -80,12 +80,14 @@ pub async fn serve(mut options: Options) -> Result<(), Error> {
     let reviews = tokio::spawn(listener(admission::router(admission), Some(tls)).run(webhook_socket));
     tracing::info!(%webhook, ops = %ops_address, "listening");
 
+    // A copy that was published any earlier would make each first list copy the indexes.
+    let ((listed, is_listed), publishing) = (oneshot::channel(), Arc::clone(&live).keep_publishing());
+    tasks.spawn(is_listed.then(|_| publishing));
     let start_up = async {
         join_all(first_loads).await;
         // The first list gave the pods by name, and perhaps before the queues.
         live.follow_yunikorn();
-        // Only now: a published copy would make each first list copy the indexes.
-        tokio::spawn(Arc::clone(&live).keep_publishing());
+        _ = listed.send(());
         live.latest_facts().await;
         loaded.send_replace(true);
         become_ready(keeper, &stage).await;

@@ -81,7 +81,7 @@ impl<T: Clone> Sorted<T> {
     }
 
     /// The items of each that stand in nodes which the other does not share. It costs as much as the changes do.
-    pub(super) fn unshared<'a>(pair: [&'a Self; 2]) -> [Vec<&'a T>; 2] {
+    pub(super) fn unshared(pair: [&Self; 2]) -> [Vec<&T>; 2] {
         if Arc::ptr_eq(&pair[0].0, &pair[1].0) {
             return Default::default();
         }
@@ -132,7 +132,9 @@ impl<T: Clone> Node<T> {
     fn set_below(&mut self, position: usize, place: &impl Fn(&T) -> Ordering, item: Option<T>) {
         let second = Arc::make_mut(&mut self.children[position]).set(place, item);
         let count = 1 + usize::from(second.is_some());
-        self.children.splice(position + 1..position + 1, second);
+        if let Some(second) = second {
+            self.children.insert(position + 1, second);
+        }
         let lasts = self.children[position..][..count].iter().filter_map(|child| child.items.last().cloned());
         self.items.splice(position..=position, lasts);
         if self.children[position].items.is_empty() {
@@ -195,7 +197,9 @@ mod tests {
             }
             assert!(sorted.iter().copied().eq(map.clone()) && copy.iter().copied().eq(before.clone()));
             let ([gone, come], mut replayed) = (Sorted::unshared([&copy, &sorted]), before);
-            gone.into_iter().for_each(|(key, _)| _ = replayed.remove(key));
+            for (key, _) in gone {
+                replayed.remove(key);
+            }
             replayed.extend(come.into_iter().copied());
             assert_eq!(replayed, map);
         }

@@ -37,7 +37,9 @@ impl Shelf {
     pub(super) fn changes<'a>(&'a self, later: &'a Self) -> impl Iterator<Item = [Option<&'a Fact>; 2]> {
         let mut changes = BTreeMap::<_, [Option<&Fact>; 2]>::new();
         for (side, facts) in Self::unshared([self, later]).into_iter().enumerate() {
-            facts.into_iter().for_each(|fact| changes.entry(fact.name()).or_default()[side] = Some(fact));
+            for fact in facts {
+                changes.entry(fact.name()).or_default()[side] = Some(fact);
+            }
         }
         changes.into_values().filter(|[before, after]| before != after)
     }

@@ -1,6 +1,7 @@
 //! Puts every known workload into the planned scenario.
 
 use std::sync::{Arc, LazyLock};
+use std::thread::Builder;
 
 use jiff::Timestamp;
 use placegate_model::{Facts, LazyPlan, Plan, StoredWorkload};
@@ -31,10 +32,15 @@ fn plan(gate: Gate, now: Timestamp, threads: usize) -> Plan {
     let mut shares = workloads.chunks(workloads.len().div_ceil(threads).max(1));
     std::thread::scope(|scope| {
         let first = shares.next().unwrap_or_default();
-        let others: Vec<_> = shares.map(|share| scope.spawn(move || plan_share(gate, now, share))).collect();
+        let others: Vec<_> = shares
+            .map(|share| (share, Builder::new().spawn_scoped(scope, move || plan_share(gate, now, share))))
+            .collect();
         let mut planner = plan_share(gate, now, first);
-        for other in others {
-            planner.append(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        for (share, thread) in others {
+            planner.append(match thread {
+                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Err(_) => plan_share(gate, now, share),
+            });
         }
         planner.finish()
     })

@@ -1,6 +1,6 @@
 //! How many of a workload's pods the nodes take in some scenario. No refusal rests on it.
 
-use placegate_k8s::HOSTNAME_LABEL;
+use placegate_k8s::{HOSTNAME_LABEL, Quantity};
 use placegate_model::NodeGroup;
 use placegate_model::objects::Node;
 
@@ -40,8 +40,8 @@ pub(crate) struct Placement<'a> {
     pub(crate) pods: u32,
     /// The eligible nodes that take none, by name.
     pub(crate) blocked: Vec<(&'a Node, Obstacle<'a>)>,
-    /// For each node that takes some, and then runs out of a resource: what one more lacks.
-    pub(crate) filled: Vec<Obstacle<'a>>,
+    /// Where only size limits the pods: for each node that takes some, the resource that one more lacks, if it is one.
+    pub(crate) filled: Vec<Option<Obstacle<'a>>>,
     /// What holds the count down on all the nodes together.
     pub(crate) overall: Option<String>,
     /// The pod's requests for devices: the field of the first, and what they need.
@@ -95,6 +95,7 @@ pub(crate) fn place<'a>(
         least_priority,
         skips_unavailable,
         visits_all,
+        is_by_size: limits.iter().all(|limit| matches!(limit, Limit::Size)),
         missing,
         places: Vec::new(),
         blocked: Vec::new(),
@@ -146,11 +147,12 @@ struct Survey<'d, 'a> {
     least_priority: i32,
     skips_unavailable: bool,
     visits_all: bool,
+    is_by_size: bool,
     /// How many pods need a node.
     missing: u32,
     places: Vec<Place<'a>>,
     blocked: Vec<(&'a Node, Obstacle<'a>)>,
-    filled: Vec<Obstacle<'a>>,
+    filled: Vec<Option<Obstacle<'a>>>,
 }
 
 impl<'a> Survey<'_, 'a> {
@@ -218,8 +220,14 @@ impl<'a> Survey<'_, 'a> {
         let staying = filters.staying(node, self.least_priority, &[]);
         let copies = filters.copies(node, staying, self.missing);
         let free = *copies.as_ref().unwrap_or(&0);
-        if (1..self.missing).contains(&free) {
-            self.filled.extend(resources::lack_after(free, self.demand.requests(), node, staying.amounts()));
+        if self.is_by_size && (1..self.missing).contains(&free) {
+            let (used, requests) = (staying.amounts(), || self.demand.requests());
+            let each = |name: &str| {
+                requests().find(|(own, _)| *own == name).map_or(Quantity::from_units(1), |(_, asked)| asked)
+            };
+            self.filled.push(
+                resources::copies(requests(), node, |name| used(name) + each(name).times(free.into())).err(),
+            );
         }
         // A spread that is full now may open once other domains have had a pod, so the board counts it.
         let obstacle = copies.err().or_else(|| filters.spread.obstacle(node, staying, |_| true));

@@ -1,7 +1,7 @@
 //! The planned scenario. No pod is given a node, so nothing rests on the scheduler's choices: a DaemonSet takes its share
 //! of each node, and a workload that can use only some of another's nodes takes its share of those.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -220,8 +220,9 @@ pub(super) fn left_over(demand: &Demand, least_priority: i32, most: u32) -> Opti
         same if same == own.namespace => other.title.clone(),
         namespace => demand.context.mention(namespace, "workload", format!("{} in {namespace}", other.title)),
     };
-    let mut titles: Vec<_> = rivals.take(3).map(title).collect();
-    titles.dedup();
+    let mut seen = HashSet::new();
+    let titles: Vec<_> =
+        rivals.filter(|other| seen.insert((&other.namespace, &other.title))).take(3).map(title).collect();
     let named = if titles.is_empty() { String::new() } else { format!(", such as {},", first_few(&titles)) };
     let who = if demand.pods.workload.pod_sets.len() > 1 {
         "its other pods and any other workloads"

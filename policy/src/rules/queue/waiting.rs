@@ -60,7 +60,11 @@ pub(crate) fn may_take_back_its_guarantee(case: &Case, wanted: u32, own: OwnPods
             let held = if own == OwnPods::Go { &Amounts::of_pod(&pod.requests) } else { &size };
             added.add(held, -i64::from(pod.lasting_node().is_some()));
         }
-        let obstacles = room.blocked.iter().map(|(_, obstacle)| obstacle).chain(&room.filled);
+        let obstacles = room
+            .blocked
+            .iter()
+            .map(|(_, obstacle)| Some(obstacle))
+            .chain(room.filled.iter().map(Option::as_ref));
         borrowers(route, &added).is_some_and(|all| can_make_room(&all, wanted - room.pods, obstacles))
     };
     view.read_log().under(RuleName::Queue, || with_route(case, suffice)).value
@@ -70,13 +74,13 @@ pub(crate) fn may_take_back_its_guarantee(case: &Case, wanted: u32, own: OwnPods
 fn can_make_room<'o>(
     borrowers: &[Borrower],
     pods: u32,
-    obstacles: impl Iterator<Item = &'o Obstacle<'o>>,
+    obstacles: impl Iterator<Item = Option<&'o Obstacle<'o>>>,
 ) -> bool {
     let mut obstacles = obstacles.peekable();
     let mut lent = Amounts::default();
     borrowers.iter().filter(|one| !one.outranks).for_each(|one| lent.add(&one.surplus, 1));
-    let would_do = |obstacle: &Obstacle| match obstacle {
-        Obstacle::Resource { name, asked, free } => {
+    let would_do = |obstacle: Option<&Obstacle>| match obstacle {
+        Some(Obstacle::Resource { name, asked, free }) => {
             let lacking = [(name.to_string(), asked.less(*free).times(pods.into()))];
             Amounts::of_pod(&lacking.into_iter().collect()).more_than(&lent).is_empty()
         }
@@ -92,7 +96,7 @@ pub(crate) fn of_its_guarantee(case: &Case, blocked: &[(&Node, Obstacle)]) -> Op
             borrowers(route, &route.pod_size())?.into_iter().partition(|one| one.outranks);
         let named = |all: &[Borrower]| first_few(&all.iter().map(|one| &one.queue).collect::<Vec<_>>());
         let lead = format!("{} is below its guarantee", route.reached()?);
-        if can_make_room(&yielding, 1, blocked.iter().map(|(_, obstacle)| obstacle)) {
+        if can_make_room(&yielding, 1, blocked.iter().map(|(_, obstacle)| Some(obstacle))) {
             let message =
                 format!("{lead}, so YuniKorn may preempt pods of {} for this one", named(&yielding));
             let help = "Wait for the queue's preemption.delay, which is 30 seconds by default.";

@@ -56,16 +56,3 @@ pub(crate) fn copies<'r, 'o>(
     }
     Ok(copies)
 }
-
-/// What one more pod lacks once the node has taken this many.
-pub(crate) fn lack_after<'r, 'o>(
-    pods: u32,
-    mut requests: impl Iterator<Item = (&'r str, Quantity)>,
-    node: &Node,
-    used: impl Fn(&str) -> Quantity,
-) -> Option<Obstacle<'o>> {
-    requests.find_map(|(name, asked)| {
-        let free = offer(node, name)?.less(used(name) + asked.times(pods.into()));
-        (times(name, asked, free) == 0).then(|| Obstacle::Resource { name: name.into(), asked, free })
-    })
-}

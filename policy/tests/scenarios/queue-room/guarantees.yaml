@@ -97,6 +97,25 @@ cases:
     facts: [{<<: *borrower, requests: {cpu: 800m}}, {Pod: other/plain, node: a, requests: {cpu: 2}}]
     object: *pair
     findings: []
+  but not on a node that may take only one of them:
+    facts:
+      - {Node: b}
+      - {<<: *borrower, requests: {cpu: 200m}}
+      - {Pod: other/plain, node: a, requests: {cpu: 1900m}}
+      - {Pod: other/whole, node: b, requests: {cpu: 4}}
+    object:
+      <<: *pair
+      pod: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+        {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}}}
+    findings: [W_NO_ROOM_NOW | 1 of its 2 pods]
+  the smallest borrower frees a node that has run out of pods:
+    facts:
+      - {Node: a, allocatable: {pods: 2}}
+      - {Node: b}
+      - {<<: *borrower, requests: {cpu: 100m}}
+      - {Pod: other/plain, node: b, requests: {cpu: 2700m}}
+    object: {<<: *pair, replicas: 3, labels: {queue: root.owed-three}}
+    findings: []
   a dynamic queue does not inherit that it is never preempted:
     facts: [{<<: *borrower, labels: {queue: root.safe.made, applicationId: batch}}]
     findings: []
