@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
+use std::sync::LazyLock;
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use placegate_offline::Observer;
 pub(crate) use placegate_policy::{counted, first_few};
 use placegate_render::Progress;
@@ -100,7 +101,7 @@ pub(crate) fn error(message: &str) {
 }
 
 fn remark(level: &str, message: &str) {
-    print_aside(|out| writeln!(out, "{level}: {}", printable(message)));
+    BARS.suspend(|| print_aside(|out| writeln!(out, "{level}: {}", printable(message))));
 }
 
 /// Makes foreign text one line that neither a terminal nor a CI runner will act on.
@@ -132,6 +133,9 @@ pub(crate) fn is_active(character: char) -> bool {
 /// Shows the notes and the progress of the libraries.
 pub(crate) const OBSERVER: Observer = Observer { on_note: note, on_activity: progress };
 
+/// Gives each activity a line of its own.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
 /// Counts on standard error while that is a terminal, and leaves no trace when dropped.
 pub(crate) fn progress(activity: &str, steps: Option<usize>) -> Box<dyn Progress> {
     let (bar, template) = match steps {
@@ -140,6 +144,7 @@ pub(crate) fn progress(activity: &str, steps: Option<usize>) -> Box<dyn Progress
     };
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
     let bar = bar.with_style(style).with_message(activity.to_owned()).with_finish(ProgressFinish::AndClear);
+    let bar = BARS.add(bar);
     bar.tick();
     Box::new(Bar(bar))
 }

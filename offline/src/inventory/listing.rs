@@ -37,22 +37,31 @@ impl Inventory {
         let watched: Vec<_> = Kind::BUILT_IN.iter().flat_map(|kind| kind.watched()).collect();
         let lists = watched.iter().map(|lookup| (lookup.kind.api(), lookup.name()));
         let (mut listed, mut partial, mut unlisted) = (Vec::new(), Vec::new(), Vec::new());
-        for (kind, name) in
-            lists.chain([(POLICY_KIND, Some(POLICY_NAME)), (REGISTRATION_KIND, Some(REGISTRATION_NAME))])
-        {
-            let before = objects.len();
-            match live.list_permitted(kind, name, |object| objects.push(Object::listed(object))) {
-                Ok(Extent::Cluster) => listed.extend(Kind::built_in(kind.group, kind.kind)),
-                Ok(Extent::OwnNamespaces) => partial.extend(Kind::built_in(kind.group, kind.kind)),
-                Err(error) if on_forbidden.is_fatal_for(kind) => return Err(error),
-                Err(error) => {
-                    // Half of the nodes would be worse than none.
-                    objects.truncate(before);
-                    live.observer.note(&format!("{} not checked: {error:#}", kind.plural));
-                    unlisted.push((kind, format!("{error:#}")));
+        let lists =
+            lists.chain([(POLICY_KIND, Some(POLICY_NAME)), (REGISTRATION_KIND, Some(REGISTRATION_NAME))]);
+        std::thread::scope(|scope| {
+            // Each page waits for the last, so the longest list is read beside the others.
+            let mut pods = Some(scope.spawn(|| read(&live, Kind::Pod.api(), None)));
+            for (kind, name) in lists {
+                let outcome = match pods.take_if(|_| kind == Kind::Pod.api()) {
+                    Some(pods) => pods.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                    None => read(&live, kind, name),
+                };
+                match outcome {
+                    Ok((found, extent)) => {
+                        objects.extend(found);
+                        let kinds = if extent == Extent::Cluster { &mut listed } else { &mut partial };
+                        kinds.extend(Kind::built_in(kind.group, kind.kind));
+                    }
+                    Err(error) if on_forbidden.is_fatal_for(kind) => return Err(error),
+                    Err(error) => {
+                        live.observer.note(&format!("{} not checked: {error:#}", kind.plural));
+                        unlisted.push((kind, format!("{error:#}")));
+                    }
                 }
             }
-        }
+            Ok(())
+        })?;
         let within = |kind: &Kind| Some(Lookup::within(*kind, live.confinement(kind.api())?));
         let confined: Vec<_> = listed.iter().filter_map(within).collect();
         listed.retain(|kind| within(kind).is_none());
@@ -67,6 +76,13 @@ impl Inventory {
         inventory.read_published_loads();
         Ok(inventory)
     }
+}
+
+/// A whole list or an error, since half of the nodes would be worse than none.
+fn read(live: &Live, kind: ApiKind, name: Option<&str>) -> anyhow::Result<(Vec<Object>, Extent)> {
+    let mut objects = Vec::new();
+    let extent = live.list_permitted(kind, name, |object| objects.push(Object::listed(object)))?;
+    Ok((objects, extent))
 }
 
 /// The policy that the gate has kept, if the SchedulingPolicy is not among these objects.

@@ -9,7 +9,9 @@ use crate::context::{Context, Trigger};
 use crate::facts::Traced;
 use crate::pods::Pods;
 use crate::request::Operation;
-use crate::scheduler::{Demand, Limit, Pins, PodsPerNode, Revisions, is_inventory_open};
+use crate::scheduler::{
+    Demand, Limit, OwnPods, Pins, Placement, PodsPerNode, Revisions, Scenario, is_inventory_open, place,
+};
 
 /// A pod set's pins. They are the same before its pod is patched and after.
 pub(crate) type SharedPins = OnceCell<Traced<Pins>>;
@@ -19,11 +21,12 @@ pub(crate) struct Case<'a> {
     pub(crate) pods: Pods<'a>,
     pins: &'a SharedPins,
     demand: OnceCell<Traced<Demand<'a>>>,
+    lack_now: OnceCell<Traced<Option<Placement<'a>>>>,
 }
 
 impl<'a> Case<'a> {
     pub(crate) fn new(context: &'a Context<'a>, pods: Pods<'a>, pins: &'a SharedPins) -> Self {
-        Self { context, pods, pins, demand: OnceCell::new() }
+        Self { context, pods, pins, demand: OnceCell::new(), lack_now: OnceCell::new() }
     }
 
     /// What the operator adds to the pod's node affinity.
@@ -50,6 +53,17 @@ impl<'a> Case<'a> {
         limits.insert(0, Limit::Apart { key: HOSTNAME_LABEL, index: 0 });
         let available = demand.eligible_groups().filter(|group| demand.unavailability(group.node).is_none());
         (available.map(|group| group.size).sum::<usize>().try_into().unwrap_or(u32::MAX), limits)
+    }
+
+    /// The room in a scenario, if it is too little for the pods that should have a node now.
+    pub(crate) fn lack_in(&self, scenario: Scenario) -> Option<Placement<'a>> {
+        let (wanted, limits) = self.wanted_now();
+        place(self.demand(), scenario, &limits, wanted).filter(|room| room.pods < wanted)
+    }
+
+    /// The same beside all the running pods. To find a lack takes a walk over every node.
+    pub(crate) fn lack_now(&self) -> Option<&Placement<'a>> {
+        self.context.view.once(&self.lack_now, || self.lack_in(Scenario::Running(OwnPods::Stay))).as_ref()
     }
 
     /// Whether warnings about its neighbours and other objects would reach a person, and not repeat an owner's.

@@ -15,7 +15,7 @@ pub(crate) enum Revisions {
     Two,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Limit<'a> {
     /// No more pods on a node than its allocatable holds.
     Size,

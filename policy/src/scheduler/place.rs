@@ -174,8 +174,8 @@ impl<'a> Survey<'_, 'a> {
                 while let Some(node) = members.next().filter(|_| self.visits_all || with_room < self.missing)
                 {
                     let free = self.visit(node, running)?;
-                    let is_unshared = running == 0 && node.is_named_by(HOSTNAME_LABEL);
-                    let sure = if is_one_each { free.min(is_unshared.into()) } else { free };
+                    let is_unshared = || running == 0 && node.is_named_by(HOSTNAME_LABEL);
+                    let sure = if is_one_each { free.min(is_unshared().into()) } else { free };
                     (rest.size, with_room, total) =
                         (rest.size - 1, with_room + free.min(1), total.saturating_add(sure));
                     if is_by_node && !self.visits_all && total >= self.missing {

@@ -146,6 +146,10 @@ impl<'c, 'a> Surge<'c, 'a> {
         let (case, demand) = (self.case, self.case.demand());
         has_fixed_nodes(case).then_some(())?;
         let limits = demand.limits_and_size(Revisions::Two);
+        // Not even the replicas fit, and a second walk over the nodes would find the same.
+        if limits == case.wanted_now().1 && case.lack_now().is_some() {
+            return None;
+        }
         let room =
             place(demand, Scenario::Running(OwnPods::Stay), &limits, self.total).unwrap_or_else(|| {
                 let pods = room_when_empty(demand, &limits, self.total, |node| {

@@ -25,23 +25,22 @@ pub(super) fn judge(case: &Case) -> Option<Finding> {
     // Pods that a rollout replaces prove nothing of the new ones. Nor are running pods known by their pod set.
     let is_rolled_out = context.moves_pods || context.old.is_some_and(|old| !old.has_templates_of(workload));
     let own = if is_rolled_out || workload.pod_sets.len() > 1 { OwnPods::Go } else { OwnPods::Stay };
-    let (wanted, limits) = case.wanted_now();
-    let lack_in =
-        |scenario| place(case.demand(), scenario, &limits, wanted).filter(|room| room.pods < wanted);
-    // For what stands in a cluster, its running pods are the answer.
-    let once_all_run =
-        || (!context.request.is_stored() && !pods.is_daemon()).then(|| lack_in(Scenario::Planned)).flatten();
-    let now = lack_in(Scenario::Running(own));
+    let wanted = case.wanted_now().0;
+    let afresh = (own == OwnPods::Go).then(|| case.lack_in(Scenario::Running(own)));
+    let now = afresh.as_ref().map_or_else(|| case.lack_now(), Option::as_ref);
     if now.is_none() && is_rolled_out && may_lose_its_room(case, wanted) {
         context
             .view
             .not_checked("whether pods that wait for a node will take the room that its old pods leave");
     }
+    // For what stands in a cluster, its running pods are the answer.
+    let looks_ahead = now.is_none() && !context.request.is_stored() && !pods.is_daemon();
+    let planned = looks_ahead.then(|| case.lack_in(Scenario::Planned)).flatten();
     let (code, lead, room) = match now {
         Some(room) => (Code::NoRoomNow, "beside the running pods, there is room now", room),
-        None => (Code::NoRoomPlanned, "once all known workloads run, there is room", once_all_run()?),
+        None => (Code::NoRoomPlanned, "once all known workloads run, there is room", planned.as_ref()?),
     };
-    if may_take_back_its_guarantee(case, wanted, own, &room) {
+    if may_take_back_its_guarantee(case, wanted, own, room) {
         return None;
     }
     let message =
