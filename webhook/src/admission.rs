@@ -11,6 +11,7 @@ mod parsing;
 mod reader;
 mod review;
 mod rights;
+mod shared_reads;
 #[cfg(test)]
 mod tests;
 mod warnings;

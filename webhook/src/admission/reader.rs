@@ -2,26 +2,28 @@
 //! neither swamp the API server nor use up the gate's memory.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use placegate_cluster::watch::Goal;
 use placegate_cluster::{Cluster, Error, POLICY_KIND, POLICY_NAME, RawObject};
 use placegate_model::HEAVIEST_OBJECT;
 use placegate_policy::{Answer, Fact, Facts, Kind, Lookup, Policy, Target};
-use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
 use super::allowance::{Allowance, Pool};
 use super::rights::Rights;
+use super::shared_reads::SharedReads;
 use crate::live::Live;
 use crate::metrics::Metrics;
-use crate::shares::{InUse, Shares};
+use crate::shares::Shares;
 
 const READS_AT_ONCE: usize = 32;
 const READS_OF_A_NAMESPACE: usize = 8;
+/// One review can ask for a list of each workload kind. Without a pause, a stream of them keeps the API server busy.
+const BETWEEN_CATCH_UPS: Duration = Duration::from_millis(100);
 
-/// The latest answer to each read that is wanted, and when it began. Whoever holds a lock makes the next read.
-/// They are kept by tenant too, so that no namespace waits for a read that is in another's queue.
-type Wanted<T> = InUse<(String, Lookup), Mutex<Option<(Instant, Arc<T>)>>>;
+/// Reads are kept by tenant too, so that no namespace waits for one that is in another's queue.
+type Wanted<T> = SharedReads<(String, Lookup), T>;
 
 pub(crate) struct Reader {
     cluster: Cluster,
@@ -59,8 +61,8 @@ impl Reader {
             metrics,
             reads: Shares::new(READS_AT_ONCE, READS_OF_A_NAMESPACE),
             bytes: Pool::default(),
-            objects: InUse::default(),
-            goals: InUse::default(),
+            objects: SharedReads::spaced(Duration::ZERO),
+            goals: SharedReads::spaced(BETWEEN_CATCH_UPS),
             rights: Rights::default(),
         }
     }
@@ -155,15 +157,7 @@ impl Reader {
         asker: Asker<'_>,
         read: impl Future<Output = Result<T, Error>>,
     ) -> Result<Arc<T>, Error> {
-        let latest = wanted.get_or((asker.tenant.to_owned(), lookup.clone()), Mutex::default);
-        let mut latest = latest.lock().await;
-        if let Some((_, answer)) = latest.as_ref().filter(|(began, _)| *began >= asker.since) {
-            return Ok(Arc::clone(answer));
-        }
-        *latest = None;
-        let _turn = self.reads.take(asker.tenant, 1).await;
-        let began = Instant::now();
-        let answer = Arc::new(read.await?);
-        Ok(Arc::clone(&latest.insert((began, answer)).1))
+        let key = (asker.tenant.to_owned(), lookup.clone());
+        wanted.share(key, asker.since, self.reads.take(asker.tenant, 1), read).await
     }
 }
