@@ -28,7 +28,7 @@ pub(crate) async fn decide(
             if allowance.is_short() {
                 break;
             }
-            lanes.run(tenant, || guarded(|| inquiry.take(lookups.into_iter().zip(answers)))).await?;
+            lanes.resume(tenant, || guarded(|| inquiry.take(lookups.into_iter().zip(answers)))).await?;
         }
         if !allowance.is_short() {
             return Ok(inquiry.finish().0);

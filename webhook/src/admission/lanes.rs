@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use tokio::task::block_in_place;
+use tokio::task::{block_in_place, yield_now};
 
-use crate::shares::Shares;
+use crate::shares::{InUse, Shares};
 
 const COSTLY: Duration = Duration::from_millis(2);
 /// How long a namespace stays aside after its last costly review.
@@ -20,11 +20,12 @@ pub(crate) struct Lanes {
     /// When each namespace last had a costly review.
     costly: Mutex<HashMap<String, Instant>>,
     threads: Shares,
+    resuming: InUse<String, tokio::sync::Mutex<()>>,
 }
 
 impl Default for Lanes {
     fn default() -> Self {
-        Self { costly: Mutex::default(), threads: Shares::new(THREADS_ASIDE, 1) }
+        Self { costly: Mutex::default(), threads: Shares::new(THREADS_ASIDE, 1), resuming: InUse::default() }
     }
 }
 
@@ -42,6 +43,14 @@ impl Lanes {
         };
         let is_aside = self.costly().get(namespace).is_some_and(|when| when.elapsed() < TIME_ASIDE);
         if is_aside { self.aside(namespace, timed).await } else { timed() }
+    }
+
+    /// A shared read releases all its reviews at once. They go on one by one, and other namespaces go between them.
+    pub(super) async fn resume<T>(&self, namespace: &str, work: impl FnOnce() -> T) -> T {
+        let queue = self.resuming.get_or(namespace.to_owned(), Default::default);
+        let _turn = queue.lock().await;
+        yield_now().await;
+        self.run(namespace, work).await
     }
 
     pub(super) async fn aside<T>(&self, namespace: &str, work: impl FnOnce() -> T) -> T {
@@ -73,5 +82,15 @@ mod tests {
         finish.send(()).unwrap();
         assert!(bystander.await.unwrap());
         assert!(endless.iter().all(|(_, review)| !review.is_finished()));
+    }
+
+    #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+    async fn another_namespace_goes_between_reviews_that_resume_together() {
+        let (lanes, order) = (Lanes::default(), &Mutex::new(Vec::new()));
+        let reviews = ["busy", "busy", "busy", "busy", "bystander"]
+            .map(|namespace| lanes.resume(namespace, move || order.lock().unwrap().push(namespace)));
+        futures_util::future::join_all(reviews).await;
+        let order = order.lock().unwrap();
+        assert!(order[..2].contains(&"bystander"), "{order:?}");
     }
 }
